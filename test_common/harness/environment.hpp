@@ -1,0 +1,59 @@
+#pragma once
+
+#include "harness/kernel_batch.hpp"
+#include "harness/test.hpp"
+
+#include <atomic>
+#include <optional>
+
+namespace clconform {
+
+/// Hears from the cases as they run.
+class CaseListener {
+public:
+    virtual ~CaseListener() = default;
+    virtual void started(const std::string &name) = 0;
+    /// A sign of life, from any thread. With `is_shared`, the case now depends on the kernels of other cases.
+    virtual void progressed(bool is_shared) = 0;
+    /// After a failure this comes before the case's objects are cleaned up, which a broken driver may not survive.
+    virtual void finished(Result result) = 0;
+};
+
+/// What the cases of one process share, and the loop that runs them.
+class Environment {
+public:
+    Environment(const Device &device, const Settings &settings, CaseListener &listener)
+        : device_(device), settings_(settings), listener_(listener)
+    {
+    }
+
+    /// Runs sibling cases in order, as one batch.
+    void run(const Traits &traits, std::span<const Case> cases);
+
+    // For Test.
+    const Device &device() const { return device_; }
+    const Settings &settings() const { return settings_; }
+    cl_context context();
+    void progress() { listener_.progressed(is_shared_); }
+    Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);
+    /// Ends a sibling that was run only to learn its kernels.
+    void stop_if_collecting() const;
+
+private:
+    Result judge(Test &test, const Traits &traits, const Case &one);
+    void collect_siblings(std::vector<KernelSource> &sources);
+
+    Device device_;
+    Settings settings_;
+    CaseListener &listener_;
+    Context context_;
+    std::optional<KernelBatch> kernels_;
+    /// The siblings that have not run, if their kernels are still to be collected.
+    std::span<const Case> uncollected_;
+    bool is_collecting_ = false;
+    std::atomic<bool> is_shared_ = false;
+};
+
+void attach_program(Checks &checks, const std::string &source, const std::string &options);
+
+} // namespace clconform

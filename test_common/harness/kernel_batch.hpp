@@ -1,0 +1,49 @@
+#pragma once
+
+#include "harness/kernel_source.hpp"
+#include "opencl/program.hpp"
+
+#include <exception>
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace clconform {
+
+/// Compiles the kernels of sibling cases together, and hands each case its own.
+class KernelBatch {
+public:
+    /// `before_build` is told of each compilation, as a sign of life.
+    KernelBatch(const Device &device, std::function<void()> before_build);
+
+    /// Builds one program for each set of options. One that does not build is halved until the culprits stand alone.
+    void build(cl_context context, std::vector<KernelSource> sources);
+    bool has(const KernelSource &source) const { return built_.contains(source); }
+
+    /// A new kernel object. Throws BuildFailure if this source does not build by itself.
+    Handle<cl_kernel> create(const KernelSource &source) const;
+    /// How many sources share this one's program.
+    size_t company(const KernelSource &source) const { return built_.at(source).company; }
+    /// The full options that a source is built with.
+    std::string options_for(const KernelSource &source) const;
+
+    /// What to tell the user: sources that build apart but not together. That may be a legal limit of the device.
+    std::vector<std::string> take_notes() { return std::exchange(notes_, {}); }
+
+private:
+    struct Built {
+        std::shared_ptr<Program> program;
+        KernelEntry entry;
+        size_t company = 1;
+        std::exception_ptr failure;
+    };
+
+    bool build_together(cl_context context, std::span<const KernelSource> sources);
+
+    const Device &device_;
+    std::function<void()> before_build_;
+    std::map<KernelSource, Built> built_;
+    std::vector<std::string> notes_;
+};
+
+} // namespace clconform
