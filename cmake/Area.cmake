@@ -1,0 +1,26 @@
+# clconform_add_area(<area> [NO_CTEST])
+#
+# Builds test_<area> from every .cpp file under the current folder, and gives CTest an entry for each of its tests.
+function(clconform_add_area area)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "NO_CTEST" "" "")
+    set(target test_${area})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(CONFIGURE OUTPUT main.cpp CONTENT [[
+#include "runner/area_main.hpp"
+int main(int argc, char **argv) { return clconform::area_main("${area}", argc, argv); }
+]])
+    add_executable(${target} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/main.cpp")
+    target_include_directories(${target} PRIVATE .)
+    target_link_libraries(${target} PRIVATE clconform_common)
+    target_precompile_headers(${target} REUSE_FROM clconform_test_header)
+    if(ARG_NO_CTEST)
+        return()
+    endif()
+
+    set_property(GLOBAL APPEND PROPERTY CLCONFORM_AREAS ${area})
+    set(discover "${CMAKE_CURRENT_BINARY_DIR}/discover.cmake")
+    file(GENERATE OUTPUT "${discover}" CONTENT
+        "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Discover.cmake]==])
+clconform_discover(${area} [==[$<TARGET_FILE:${target}>]==])\n")
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${discover}")
+endfunction()

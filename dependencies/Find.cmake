@@ -1,0 +1,29 @@
+# The one place that finds libraries.
+#
+# A test suite must not decide which C++ runtime a driver gets: Intel's needs a newer libstdc++ than Debian 12's. So
+# the C++ runtime and every C++ library are linked statically, and only C libraries are left for run time.
+
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(UV_INCLUDE_DIR uv.h REQUIRED)
+find_library(UV_LIBRARY NAMES uv_a libuv.a uv REQUIRED)
+
+add_library(clconform_dependencies INTERFACE)
+target_include_directories(clconform_dependencies SYSTEM INTERFACE
+    ${OpenCL_INCLUDE_DIRS} ${FMT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${UV_INCLUDE_DIR})
+target_compile_definitions(clconform_dependencies INTERFACE
+    CL_TARGET_OPENCL_VERSION=300
+    CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
+    CL_USE_DEPRECATED_OPENCL_2_2_APIS)
+target_link_libraries(clconform_dependencies INTERFACE ${UV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(clconform_dependencies INTERFACE -static-libstdc++ -static-libgcc)
+
+find_package(Vulkan QUIET OPTIONAL_COMPONENTS glslangValidator)
+
+if(CLCONFORM_SELFTESTS)
+    find_package(GTest REQUIRED)
+endif()

@@ -1,0 +1,22 @@
+# Each layer includes only those before it.
+set(layers core numeric opencl harness report runner)
+list(TRANSFORM layers APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+
+add_library(clconform_common STATIC ${sources})
+target_include_directories(clconform_common PUBLIC .)
+target_compile_definitions(clconform_common PRIVATE CLCONFORM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clconform_common
+    PUBLIC clconform_dependencies OpenCL::OpenCL
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+set(baselines "${PROJECT_SOURCE_DIR}/test_conformance/baselines")
+file(GLOB_RECURSE baseline_files CONFIGURE_DEPENDS "${baselines}/*.txt")
+clconform_embed(clconform_common FUNCTION shipped_baselines BASE "${baselines}" FILES ${baseline_files})
+
+# The header that every test includes, precompiled once for all areas. It is an executable so that its flags are theirs.
+file(CONFIGURE OUTPUT test_header.cpp CONTENT "int main() {}\n")
+add_executable(clconform_test_header "${CMAKE_CURRENT_BINARY_DIR}/test_header.cpp")
+target_include_directories(clconform_test_header PRIVATE .)
+target_link_libraries(clconform_test_header PRIVATE clconform_dependencies)
+target_precompile_headers(clconform_test_header PRIVATE harness/test.hpp <algorithm> <cmath>)

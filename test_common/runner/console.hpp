@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/result.hpp"
+
+#include <chrono>
+#include <string>
+
+namespace clconform {
+
+/// Standard output, in the form that wrappers of the Khronos suite read. A terminal also gets a live status line.
+class Console {
+public:
+    Console();
+    Console(const Console &) = delete;
+    Console &operator=(const Console &) = delete;
+    ~Console() { clear_status(); }
+
+    /// Any text. It is made unable to pass for a verdict line and, unless it is `about_failure`, for a failure.
+    void say(std::string_view text, bool about_failure = false);
+    /// "<name>...", the details, and "<name> <outcome>".
+    void test_lines(std::string_view name, std::string_view details, std::string_view outcome, bool about_failure);
+    /// Replaces the live line.
+    void status(std::string_view text);
+
+private:
+    void write(std::string_view text);
+    void clear_status();
+
+    bool is_terminal_;
+    std::string status_;
+    std::chrono::steady_clock::time_point last_status_;
+};
+
+/// What differed, the rule, the source line and the command that reruns it, indented.
+std::string describe_failure(const Result &result);
+
+} // namespace clconform

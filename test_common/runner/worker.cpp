@@ -1,0 +1,123 @@
+#include "runner/worker.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <fcntl.h>
+#include <thread>
+#include <unistd.h>
+
+namespace clconform {
+namespace {
+
+/// The worker's end of its two pipes.
+class Channel : public CaseListener {
+public:
+    Channel()
+    {
+        if (orders_ == nullptr || events_ == nullptr)
+            throw UsageError(fmt::format("{} is for the suite's own use", protocol::kWorkerFlag));
+#ifndef _WIN32
+        // A driver's own child processes, such as its linker, must not hold the pipes open.
+        fcntl(protocol::kOrdersFd, F_SETFD, FD_CLOEXEC);
+        fcntl(protocol::kEventsFd, F_SETFD, FD_CLOEXEC);
+#endif
+    }
+
+    /// Empty once the supervisor has dismissed this worker.
+    std::string receive()
+    {
+        std::string line;
+        for (int c = std::fgetc(orders_); c != EOF && c != '\n'; c = std::fgetc(orders_))
+            line += static_cast<char>(c);
+        return line;
+    }
+
+    void send(const protocol::Event &event)
+    {
+        std::fputs(protocol::encode(event).c_str(), events_);
+        std::fflush(events_);
+    }
+
+    void started(const std::string &) override { fmt::print("{}", protocol::kCaseMarker); }
+    void progressed(bool is_shared) override { send(protocol::Progress{is_shared}); }
+
+    void finished(Result result) override
+    {
+        const bool failed = is_failure(result.verdict);
+        send(std::move(result));
+        // The driver is no longer trusted, not even to clean up.
+        if (failed)
+            std::_Exit(EXIT_FAILURE);
+    }
+
+private:
+    std::FILE *orders_ = fdopen(protocol::kOrdersFd, "rb");
+    std::FILE *events_ = fdopen(protocol::kEventsFd, "wb");
+};
+
+/// Standard input is a pipe that ends only when the supervisor does, even if that is killed outright.
+void die_with_supervisor()
+{
+    std::thread([] {
+        char byte = 0;
+        while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
+        }
+        std::_Exit(EXIT_FAILURE);
+    }).detach();
+}
+
+void serve(Channel &channel)
+{
+    const protocol::Setup setup = protocol::decode_setup(channel.receive());
+    Environment environment(open_device(setup), setup.settings, channel);
+    channel.send(identify(environment.device()));
+    for (std::string line = channel.receive(); !line.empty(); line = channel.receive())
+        run_order(environment, protocol::decode_order(line));
+    channel.started("teardown");
+}
+
+} // namespace
+
+Device open_device(const protocol::Setup &setup)
+{
+    const Device device = choose_device(setup.device);
+    for (const std::string &extension : setup.required_extensions)
+        if (!device.has_extension(extension))
+            throw UsageError(fmt::format("{} is required, and {} does not have it", extension,
+                                         device.info<std::string>(CL_DEVICE_NAME)));
+    return device;
+}
+
+void run_order(Environment &environment, const protocol::Order &order)
+{
+    const auto &tests = Registry::instance().tests;
+    const auto test = std::ranges::find(tests, order.test, &TestDefinition::name);
+    std::vector<Case> cases = test == tests.end() ? std::vector<Case>() : test->cases(test->name);
+    // An order lists its cases as the test does.
+    std::erase_if(cases, [&](const Case &one) { return std::ranges::count(order.cases, one.name) == 0; });
+    if (cases.size() != order.cases.size())
+        throw std::logic_error(fmt::format("the cases of {} changed during the run", order.test));
+    environment.run(test->traits(), cases);
+}
+
+int worker_main()
+{
+    Channel channel;
+    // A crash must not take the driver's last words with it.
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
+    die_with_supervisor();
+    try {
+        serve(channel);
+        channel.send(protocol::Goodbye{});
+    } catch (const UsageError &error) {
+        channel.send(protocol::Refused{error.what()});
+    } catch (const Failure &failure) {
+        channel.finished({.verdict = Verdict::fail, .message = failure.what()});
+    } catch (const std::exception &error) {
+        channel.finished({.verdict = Verdict::error, .message = error.what()});
+    }
+    return EXIT_SUCCESS;
+}
+
+} // namespace clconform
