@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clconform ${sources})
+set_target_properties(clconform PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_compile_definitions(clconform PRIVATE CLCONFORM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clconform PRIVATE clconform_common CLI11::CLI11 nlohmann_json::nlohmann_json)

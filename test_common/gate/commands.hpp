@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// The subcommands of `clconform`. Each takes the words after its name, returns the exit status, and throws UsageError
+// for bad input.
+namespace clconform {
+
+int doctor_command(const std::vector<std::string> &arguments);
+
+} // namespace clconform
