@@ -29,6 +29,14 @@ struct Attachment {
     std::string name, contents;
 };
 
+/// The name of the result for a driver that dies after a worker's last case. It is not one of the selected cases.
+inline constexpr std::string_view kTeardown = "teardown";
+
+/// What rerunning a failure alone, in a new process, showed. The verdict stays that of the failure.
+enum class Recheck { none, repeatable, flaky, order_dependent };
+inline constexpr std::array<std::string_view, 4> kRecheckNames{"", "repeatable", "flaky", "order-dependent"};
+constexpr std::string_view name_of(Recheck recheck) { return kRecheckNames.at(static_cast<size_t>(recheck)); }
+
 /// The outcome of one case.
 struct Result {
     std::string area{}, name{};
@@ -37,12 +45,17 @@ struct Result {
     /// What differed, or the reason for a skip.
     std::string message{};
     std::vector<std::string> notes{};
+    /// Set on a pass or a skip that the baseline does not allow, to what it expects instead. Such a result fails a run.
+    std::string unexpected{};
 
     // The rest is filled in for failures only.
     std::string rule{}, spec{}, at{}, rerun{};
     std::string driver_output{};
     /// The baseline's reason, if it lists this failure.
     std::string known{};
+    Recheck recheck = Recheck::none;
+    /// The folder for a bug report, relative to that of the results file, with forward slashes.
+    std::string folder{};
     std::vector<Attachment> attachments{};
 };
 

@@ -1,6 +1,9 @@
 #include "report/results_file.hpp"
 
 #include "core/errors.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "report/abridge.hpp"
 #include "report/json.hpp"
 
 #include <cerrno>
@@ -11,12 +14,35 @@
 namespace clconform {
 namespace {
 
+/// A byte takes at most six in JSON, and a result has fewer than 16 texts.
+constexpr size_t kAbridgedBytes = kMaxLineBytes / 128;
+
 [[noreturn]] void cannot_write(const std::string &path)
 {
     throw UsageError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
 } // namespace
+
+void SelectionDigest::add(std::string_view area, std::string_view name)
+{
+    sum_ += Random(0, fmt::format("{}.{}", area, name)).next();
+}
+
+std::string SelectionDigest::text() const { return fmt::format("{:016x}", sum_); }
+
+std::string describe_mismatch(const RunHeader &found, const RunHeader &wanted)
+{
+    const Json left = found, right = wanted;
+    std::vector<std::string> differences;
+    for (const char *key :
+         {"platform", "device", "driver", "opencl", "suite", "seed", "level", "elements", "selection"}) {
+        const Json has = left.value(key, Json("none")), wants = right.value(key, Json("none"));
+        if (has != wants)
+            differences.push_back(fmt::format("{} {}, not {}", key, json_line(has), json_line(wants)));
+    }
+    return join(differences, "; ");
+}
 
 void check_writable(const std::string &path)
 {
@@ -36,17 +62,27 @@ ResultsFile::ResultsFile(std::string path, const RunHeader &header)
 {
     if (!file_)
         cannot_write(path_);
-    Json json{{"format", kResultsFormat}, {"suite", CLCONFORM_VERSION}};
-    to_json(json, header.device);
-    json["seed"] = header.settings.seed;
-    json["level"] = name_of(header.settings.level);
-    if (header.settings.elements > 0)
-        json["elements"] = header.settings.elements;
-    json["cases"] = header.cases;
-    write_line(json_line(json));
+    write_line(json_line(header));
 }
 
-void ResultsFile::add(const Result &result) { write_line(json_line(result)); }
+ResultsFile::ResultsFile(std::string path, uint64_t good_bytes) : path_(std::move(path))
+{
+    std::error_code error;
+    std::filesystem::resize_file(path_, good_bytes, error);
+    if (error)
+        throw UsageError(fmt::format("cannot write {}: {}", path_, error.message()));
+    file_.open(path_, std::ios::binary | std::ios::app);
+    if (!file_)
+        cannot_write(path_);
+    if (std::ifstream(path_, std::ios::binary).seekg(-1, std::ios::end).get() != '\n')
+        write_line("");
+}
+
+void ResultsFile::add(const Result &result)
+{
+    const std::string line = json_line(result);
+    write_line(line.size() <= kMaxLineBytes ? line : json_line(abridged(result, kAbridgedBytes)));
+}
 
 void ResultsFile::write_line(const std::string &line)
 {

@@ -5,9 +5,6 @@
 
 namespace clconform {
 
-/// The name of the result for a driver that dies after a worker's last case.
-inline constexpr std::string_view kTeardown = "teardown";
-
 struct Schedule {
     protocol::Setup setup;
     unsigned jobs = 1;
