@@ -6,7 +6,6 @@
 namespace clconform {
 namespace {
 
-constexpr auto kSpec = "api:clCreateKernelsInProgram";
 constexpr size_t kItems = 64;
 
 std::string kernel_name(size_t index) { return fmt::format("add_{}", index); }
@@ -23,11 +22,14 @@ std::string source_of(size_t kernels)
     return source;
 }
 
-/// Room for more kernels than a program has, marked so that a slot which the driver wrote can be told.
+/// Room for more kernels than a program has. Nothing forbids a driver to clear the slots that it does not need.
 struct Slots {
     Slots() { kernels.fill(unwritten()); }
     cl_kernel unwritten() { return reinterpret_cast<cl_kernel>(this); }
-    size_t written() { return kernels.size() - std::ranges::count(kernels, unwritten()); }
+    size_t written()
+    {
+        return std::ranges::count_if(kernels, [&](cl_kernel slot) { return slot != nullptr && slot != unwritten(); });
+    }
 
     std::array<cl_kernel, 8> kernels{};
 };
@@ -143,12 +145,14 @@ std::vector<Scenario> scenarios()
     return all;
 }
 
-REGISTER_TEST_OVER(createkernelsinprogram, scenario, scenarios(), .spec = kSpec,
+REGISTER_TEST_OVER(createkernelsinprogram, scenario, scenarios(), .spec = "api:clCreateKernelsInProgram",
                    .rule = "Each kernel function of a built program gets one kernel object, in any order. NULL "
                            "outputs are ignored, and an invalid argument gives the listed error.")
 {
     scenario.check(t);
 }
+
+REGISTER_PARITY("basic/test_basic", {"createkernelsinprogram", "createkernelsinprogram"});
 
 } // namespace
 } // namespace clconform
