@@ -1,0 +1,247 @@
+#include "harness/memory_model.hpp"
+
+#include <algorithm>
+
+namespace clconform {
+namespace {
+
+constexpr cl_mem_flags kTakesHostPointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+constexpr cl_mem_flags kHostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr size_t kHistoryShown = 8;
+constexpr Size3 kOrigin{};
+
+bool host_may_read(const ModelMemory &object)
+{
+    return (object.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
+}
+
+Bytes copy_of(std::span<const std::byte> bytes) { return {bytes.begin(), bytes.end()}; }
+
+/// Room for a read-back in which every byte is wrong until the driver writes it.
+Bytes poison_for(const ModelObject &object)
+{
+    Bytes bytes = copy_of(object.expected);
+    for (std::byte &byte : bytes)
+        byte = ~byte;
+    return bytes;
+}
+
+/// Reads an object that the host may not read, from a buffer into which `copy_to` puts it.
+void read_staged(cl_context context, cl_command_queue queue, Bytes &bytes, const auto &copy_to)
+{
+    const Memory stage = CL_CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
+    copy_to(stage.get());
+    CL_CHECK(clEnqueueReadBuffer(queue, stage, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr));
+}
+
+void excuse_padding(const ModelImage &image, Bytes &actual)
+{
+    const Bytes defined = image.format.channel_bits();
+    if (std::ranges::all_of(defined, [](std::byte bits) { return bits == std::byte{0xFF}; }))
+        return;
+    for (size_t i = 0; i < actual.size(); ++i)
+        actual[i] ^= (actual[i] ^ image.expected[i]) & ~defined[i % defined.size()];
+}
+
+std::string image_kind(const ImageShape &shape, const ImageFormat &format)
+{
+    return fmt::format("{} {} {} image", to_text(shape.extent), format.name(), image_type(shape.type).name);
+}
+
+} // namespace
+
+Placement host_placement(const ImageShape &shape, size_t row_pitch, size_t slice_pitch)
+{
+    if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        return {{}, slice_pitch != 0 ? slice_pitch : row_pitch};
+    return {{}, row_pitch, slice_pitch};
+}
+
+template <class Object>
+Object &MemoryModel::add(std::vector<const Object *> &list, Object object, std::string_view kind)
+{
+    object.name = fmt::format("{} #{}", kind, buffers_.size() + images_.size() + pointers_.size());
+    Object &kept = t_.keep(std::move(object));
+    list.push_back(&kept);
+    return kept;
+}
+
+std::span<std::byte> MemoryModel::random_contents(size_t size) { return t_.keep(t_.random().bytes(size)); }
+
+void MemoryModel::create(ModelMemory &object, Bytes contents, const std::function<Memory(void *)> &call)
+{
+    void *pointer = (object.flags & CL_MEM_COPY_HOST_PTR) != 0 ? contents.data() : nullptr;
+    if ((object.flags & CL_MEM_USE_HOST_PTR) != 0) {
+        object.host = t_.host_memory(contents.size());
+        std::ranges::copy(contents, object.host.begin());
+        pointer = object.host.data();
+    }
+    object.memory = t_.keep(call(pointer));
+    // CL_MEM_COPY_HOST_PTR must have taken its copy by now.
+    std::ranges::fill(contents, std::byte{0xDD});
+}
+
+const ModelBuffer &MemoryModel::buffer(size_t size, cl_mem_flags flags, Where where)
+{
+    ModelBuffer &buffer = add(buffers_, {{{{}, random_contents(size)}, nullptr, flags}}, "buffer");
+    create(buffer, copy_of(buffer.expected), [&](void *pointer) {
+        return Memory(
+            checked_result([&](cl_int *status) { return clCreateBuffer(context_, flags, size, pointer, status); },
+                           fmt::format("clCreateBuffer of {} bytes with flags {:#x}", size, flags), where));
+    });
+    if ((flags & kTakesHostPointer) == 0)
+        CL_CHECK(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, 0, size, copy_of(buffer.expected).data(), 0, nullptr,
+                                      nullptr));
+    return buffer;
+}
+
+const ModelBuffer &MemoryModel::sub_buffer(const ModelBuffer &parent, size_t origin, size_t size, cl_mem_flags flags,
+                                           Where where)
+{
+    const cl_buffer_region region{origin, size};
+    const auto call = [&](cl_int *status) {
+        return clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+    };
+    ModelBuffer part{{{{}, parent.expected.subspan(origin, size)}}};
+    part.memory = t_.keep(Memory(checked_result(call, "clCreateSubBuffer", where)));
+    part.flags = flags | (parent.flags & kHostAccess);
+    part.host = parent.host.empty() ? parent.host : parent.host.subspan(origin, size);
+    return add(buffers_, std::move(part), "sub-buffer");
+}
+
+const ModelImage &MemoryModel::image(const ImageShape &shape, const ImageFormat &format, cl_mem_flags flags,
+                                     size_t row_pitch, size_t slice_pitch, Where where)
+{
+    const size_t size = volume(shape.extent) * format.element_size();
+    if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return image_over(buffer(size, flags, where), shape, format, where);
+
+    ModelImage &image =
+        add(images_, {{{{}, random_contents(size)}, nullptr, flags}, shape, format}, image_kind(shape, format));
+    const Size3 region = image.in_bytes(shape.extent);
+    const Placement place = host_placement(shape, row_pitch, slice_pitch);
+    // The host pointer must cover the padding after the last row and slice too.
+    Bytes contents(std::max(place.offset(region, region[1], region[2] - 1), place.offset(region, 0, region[2])));
+    copy_box(image.expected, {}, contents, place, region);
+
+    const cl_image_format raw = format.raw();
+    cl_image_desc descriptor = shape.descriptor();
+    descriptor.image_row_pitch = row_pitch;
+    descriptor.image_slice_pitch = slice_pitch;
+    create(image, std::move(contents), [&](void *pointer) {
+        const auto call = [&](cl_int *status) {
+            return clCreateImage(context_, flags, &raw, &descriptor, pointer, status);
+        };
+        return Memory(
+            checked_result(call, fmt::format("clCreateImage of {} with flags {:#x}", image.name, flags), where));
+    });
+    if ((flags & kTakesHostPointer) == 0)
+        CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), shape.extent.data(), 0, 0,
+                                     copy_of(image.expected).data(), 0, nullptr, nullptr));
+    return image;
+}
+
+const ModelImage &MemoryModel::image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
+                                          Where where)
+{
+    const cl_image_format raw = format.raw();
+    cl_image_desc descriptor = shape.descriptor();
+    descriptor.buffer = buffer;
+    const auto call = [&](cl_int *status) { return clCreateImage(context_, 0, &raw, &descriptor, nullptr, status); };
+    const std::string kind = image_kind(shape, format);
+    ModelImage image{buffer, shape, format};
+    image.expected = buffer.expected.first(volume(shape.extent) * format.element_size());
+    image.memory = t_.keep(Memory(checked_result(call, "clCreateImage of a " + kind, where)));
+    return add(images_, std::move(image), kind);
+}
+
+const ModelPointer &MemoryModel::svm(size_t size, cl_svm_mem_flags flags, Where where)
+{
+    const ModelPointer &pointer =
+        add(pointers_, {{{}, random_contents(size)}, t_.svm_memory(size, flags, where).data(), true}, "SVM");
+    CL_CHECK(clEnqueueSVMMemcpy(queue_, CL_TRUE, pointer.address, copy_of(pointer.expected).data(), size, 0, nullptr,
+                                nullptr));
+    return pointer;
+}
+
+const ModelPointer &MemoryModel::host(size_t size)
+{
+    const std::span<std::byte> memory = t_.host_memory(size);
+    return add(pointers_, {{{}, t_.keep(copy_of(memory))}, memory.data(), false}, "host memory");
+}
+
+void MemoryModel::run(const MemoryCommand &command, const Events &events, Where where)
+{
+    apply(command);
+    check_status(enqueue(queue_, command, events), history_.back(), where);
+}
+
+void MemoryModel::apply(const MemoryCommand &command)
+{
+    apply_to_model(command);
+    log(describe(command));
+}
+
+Bytes MemoryModel::read(const ModelBuffer &buffer) const
+{
+    Bytes bytes = poison_for(buffer);
+    if (host_may_read(buffer))
+        CL_CHECK(clEnqueueReadBuffer(queue_, buffer, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr));
+    else
+        read_staged(context_, queue_, bytes, [&](cl_mem stage) {
+            CL_CHECK(clEnqueueCopyBuffer(queue_, buffer, stage, 0, 0, bytes.size(), 0, nullptr, nullptr));
+        });
+    return bytes;
+}
+
+Bytes MemoryModel::read(const ModelImage &image) const
+{
+    Bytes bytes = poison_for(image);
+    const size_t *const region = image.shape.extent.data();
+    if (host_may_read(image))
+        CL_CHECK(clEnqueueReadImage(queue_, image, CL_TRUE, kOrigin.data(), region, 0, 0, bytes.data(), 0, nullptr,
+                                    nullptr));
+    else
+        read_staged(context_, queue_, bytes, [&](cl_mem stage) {
+            CL_CHECK(clEnqueueCopyImageToBuffer(queue_, image, stage, kOrigin.data(), region, 0, 0, nullptr, nullptr));
+        });
+    excuse_padding(image, bytes);
+    return bytes;
+}
+
+Bytes MemoryModel::read(const ModelPointer &pointer) const
+{
+    if (!pointer.is_svm)
+        return copy_of({pointer.address, pointer.size()});
+    Bytes bytes = poison_for(pointer);
+    CL_CHECK(clEnqueueSVMMemcpy(queue_, CL_TRUE, bytes.data(), pointer.address, bytes.size(), 0, nullptr, nullptr));
+    return bytes;
+}
+
+bool MemoryModel::check(Where where)
+{
+    CL_CHECK(clFinish(queue_));
+    std::vector<std::string> complaints;
+    const auto compare = [&](const auto &objects) {
+        for (const auto *object : objects)
+            if (const auto complaint = difference(read(*object), object->expected))
+                complaints.push_back(fmt::format("{}: {}", object->name, *complaint));
+    };
+    compare(pointers_);
+    compare(buffers_);
+    compare(images_);
+
+    const std::vector<std::string> history = std::exchange(history_, {});
+    if (complaints.empty())
+        return t_.record(std::nullopt, where);
+    const size_t hidden = history.size() - std::min(history.size(), kHistoryShown);
+    if (hidden > 0) {
+        complaints.push_back(fmt::format("after {} (see commands.txt)", counted(hidden, "earlier command")));
+        t_.attach("commands.txt", join(history, "\n"));
+    }
+    for (const std::string &line : std::span(history).subspan(hidden))
+        complaints.push_back("after " + line);
+    return t_.record(join(complaints, "\n"), where);
+}
+
+} // namespace clconform

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "harness/memory_commands.hpp"
+#include "harness/test.hpp"
+
+namespace clconform {
+
+/// The host's account of what some device objects must hold. Each object starts with random contents and lives until
+/// the case ends.
+///
+///     MemoryModel model(t);
+///     const ModelBuffer &from = model.buffer(64), &to = model.buffer(64);
+///     model.run(CopyBuffer{&from, &to, 3, 5, 40});
+///     model.check();
+class MemoryModel {
+public:
+    /// Works in `t.context()` and `t.queue()`, or in another in-order queue and its context.
+    explicit MemoryModel(Test &t) : MemoryModel(t, t.context(), t.queue()) {}
+    MemoryModel(Test &t, cl_context context, cl_command_queue queue) : t_(t), context_(context), queue_(queue) {}
+
+    cl_command_queue queue() const { return queue_; }
+
+    /// The contents come through the host pointer if the flags ask for one, and otherwise through a blocking write.
+    const ModelBuffer &buffer(size_t size, cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, Where where = Where::current());
+    /// Shares its part of the parent's host copy.
+    const ModelBuffer &sub_buffer(const ModelBuffer &parent, size_t origin, size_t size, cl_mem_flags flags = 0,
+                                  Where where = Where::current());
+    /// The pitches are those of the host pointer. A 1D buffer image gets a buffer of its own, with these flags.
+    const ModelImage &image(const ImageShape &shape, const ImageFormat &format,
+                            cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, size_t row_pitch = 0, size_t slice_pitch = 0,
+                            Where where = Where::current());
+    /// A packed image whose storage, and host copy, is the start of the buffer.
+    const ModelImage &image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
+                                 Where where = Where::current());
+    /// In `t.context()` only.
+    const ModelPointer &svm(size_t size, cl_svm_mem_flags flags = CL_MEM_READ_WRITE, Where where = Where::current());
+    const ModelPointer &host(size_t size);
+
+    /// Enqueues a command, which must succeed, and applies it. It does not wait.
+    void run(const MemoryCommand &command, const Events &events = {}, Where where = Where::current());
+    /// Applies a command that reaches the device in another way.
+    void apply(const MemoryCommand &command);
+    /// Adds a line to the history that a failed check shows, for a change that the test makes to `expected` itself.
+    void log(std::string line) { history_.push_back(std::move(line)); }
+
+    /// Reads every object after the commands in the queue, and compares each byte, whether or not a command touched it.
+    /// Only the padding bits of texels are left out. Work in other queues must have finished.
+    bool check(Where where = Where::current());
+
+private:
+    /// Keeps an object for the case, names it, and lists it for `check`.
+    template <class Object>
+    Object &add(std::vector<const Object *> &list, Object object, std::string_view kind);
+    std::span<std::byte> random_contents(size_t size);
+    /// Creates an object whose host pointer, if it takes one, holds `contents`.
+    void create(ModelMemory &object, Bytes contents, const std::function<Memory(void *)> &call);
+    Bytes read(const ModelBuffer &buffer) const;
+    Bytes read(const ModelImage &image) const;
+    Bytes read(const ModelPointer &pointer) const;
+
+    Test &t_;
+    cl_context context_;
+    cl_command_queue queue_;
+    std::vector<const ModelBuffer *> buffers_;
+    std::vector<const ModelImage *> images_;
+    std::vector<const ModelPointer *> pointers_;
+    /// Since the last check.
+    std::vector<std::string> history_;
+};
+
+/// How a box of an image lies in host memory with these pitches. The layers of a 1D array are a slice pitch apart.
+Placement host_placement(const ImageShape &shape, size_t row_pitch, size_t slice_pitch);
+
+} // namespace clconform
