@@ -1,5 +1,7 @@
 #include "harness/environment.hpp"
 
+#include "opencl/offline_compiler.hpp"
+
 #include <chrono>
 
 namespace clconform {
@@ -32,7 +34,10 @@ void Environment::run(const Traits &traits, std::span<const Case> cases)
 {
     const bool shares_context = traits.isolation == Isolation::queue;
     Context set_aside = shares_context ? Context() : std::move(context_);
-    uncollected_ = shares_context ? cases : std::span<const Case>();
+    // What a cache holds must not depend on which cases were selected together.
+    const OfflineCompilation *const offline = device_.offline_compilation();
+    const bool is_cached = offline != nullptr && !offline->cache_path.empty();
+    uncollected_ = shares_context && !is_cached ? cases : std::span<const Case>();
 
     for (const Case &one : cases) {
         const auto start = std::chrono::steady_clock::now();
@@ -134,7 +139,7 @@ Handle<cl_kernel> Environment::create_kernel(Test &test, const KernelSource &sou
         attach_program(test, combine_sources(std::span(&source, 1)).text, kernels.options_for(source));
         return kernel;
     } catch (const BuildFailure &failure) {
-        throw BuildFailure(failure.status, failure.source, failure.options, failure.log, where);
+        throw BuildFailure(failure.cause, failure.source, failure.options, failure.log, where);
     }
 }
 

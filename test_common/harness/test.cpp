@@ -15,6 +15,13 @@ struct SvmDeleter {
     void operator()(void *address) const { clSVMFree(context, address); }
 };
 
+void skip_unless_buildable(const Device &device)
+{
+    if (device.offline_compilation() == nullptr)
+        if (const auto reason = needs::compiler()(device))
+            Checks::skip(*reason);
+}
+
 } // namespace
 
 struct Test::State {
@@ -133,8 +140,7 @@ Kernel Test::kernel(std::string_view source, const std::vector<Define> &defines,
 {
     if (state_->has_used_driver)
         throw std::logic_error("t.kernel() must come before the first use of the driver; t.build() may come later");
-    if (const auto reason = needs::compiler()(device()))
-        skip(*reason);
+    skip_unless_buildable(device());
     state_->sources.emplace_back(source, defines, std::move(options));
     state_->kernels.emplace_back();
     return {*this, state_->sources.size() - 1, where};
@@ -151,8 +157,7 @@ cl_kernel Test::resolve(size_t index, Where where)
 
 Program Test::build(const std::string &source, const std::string &options, Where where)
 {
-    if (const auto reason = needs::compiler()(device()))
-        skip(*reason);
+    skip_unless_buildable(device());
     progress();
     Program program = build_program(context(), device(), source, options, where);
     attach_program(*this, source, options);

@@ -5,11 +5,14 @@
 #include "opencl/query.hpp"
 #include "opencl/version.hpp"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace clconform {
+
+struct OfflineCompilation;
 
 /// A device and what it claims. Each answer allows for the device's version, and a failed query throws Failure.
 class Device {
@@ -52,6 +55,10 @@ public:
     Context create_context() const;
     Queue create_queue(cl_context context, cl_command_queue_properties properties = 0) const;
 
+    /// Null unless the user has programs compiled outside the driver.
+    const OfflineCompilation *offline_compilation() const { return offline_.get(); }
+    void set_offline_compilation(std::shared_ptr<const OfflineCompilation> offline) { offline_ = std::move(offline); }
+
 private:
     Getter getter(cl_device_info parameter) const;
     static std::string query_name(cl_device_info parameter);
@@ -61,6 +68,7 @@ private:
     cl_device_id id_;
     cl_platform_id platform_;
     Version version_;
+    std::shared_ptr<const OfflineCompilation> offline_;
 };
 
 } // namespace clconform

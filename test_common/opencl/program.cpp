@@ -1,16 +1,15 @@
 #include "opencl/program.hpp"
 
 #include "core/text.hpp"
+#include "opencl/offline_compiler.hpp"
 
 #include <fmt/core.h>
 
 namespace clconform {
 
-BuildFailure::BuildFailure(cl_int status, std::string source, std::string options, std::string log, Where where)
-    : Failure(fmt::format("clBuildProgram returned {} with options '{}'; its log:\n{}", status_name(status), options,
-                          trim(log).substr(0, 2000)),
-              where),
-      status(status), source(std::move(source)), options(std::move(options)), log(std::move(log))
+BuildFailure::BuildFailure(std::string cause, std::string source, std::string options, std::string log, Where where)
+    : Failure(fmt::format("{} with options '{}'; its log:\n{}", cause, options, trim(log).substr(0, 2000)), where),
+      cause(std::move(cause)), source(std::move(source)), options(std::move(options)), log(std::move(log))
 {
 }
 
@@ -27,7 +26,11 @@ Program build_program(cl_context context, const Device &device, const std::strin
                       Where where)
 {
     const char *text = source.c_str();
-    Program program = CL_CREATE(clCreateProgramWithSource, context, 1, &text, nullptr);
+    Program program;
+    if (device.offline_compilation() != nullptr)
+        program = compile_offline(context, device, source, options, where);
+    if (program == nullptr)
+        program = CL_CREATE(clCreateProgramWithSource, context, 1, &text, nullptr);
     cl_device_id id = device.id();
     const cl_int status = clBuildProgram(program, 1, &id, options.c_str(), nullptr, nullptr);
     if (status == CL_SUCCESS)
@@ -39,7 +42,7 @@ Program build_program(cl_context context, const Device &device, const std::strin
     } catch (const Failure &no_log) {
         log = no_log.what();
     }
-    throw BuildFailure(status, source, options, log, where);
+    throw BuildFailure("clBuildProgram returned " + status_name(status), source, options, log, where);
 }
 
 Handle<cl_kernel> create_kernel(cl_program program, const std::string &name)
