@@ -11,15 +11,17 @@ find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(UV_INCLUDE_DIR uv.h REQUIRED)
 find_library(UV_LIBRARY NAMES uv_a libuv.a uv REQUIRED)
+find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a REQUIRED)
 
 add_library(clconform_dependencies INTERFACE)
 target_include_directories(clconform_dependencies SYSTEM INTERFACE
-    ${OpenCL_INCLUDE_DIRS} ${FMT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${UV_INCLUDE_DIR})
+    ${OpenCL_INCLUDE_DIRS} ${FMT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${UV_INCLUDE_DIR} ${PUGIXML_INCLUDE_DIR})
 target_compile_definitions(clconform_dependencies INTERFACE
     CL_TARGET_OPENCL_VERSION=300
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
     CL_USE_DEPRECATED_OPENCL_2_2_APIS)
-target_link_libraries(clconform_dependencies INTERFACE ${UV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clconform_dependencies INTERFACE ${UV_LIBRARY} ${PUGIXML_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clconform_dependencies INTERFACE -static-libstdc++ -static-libgcc)
 
 find_package(Vulkan QUIET OPTIONAL_COMPONENTS glslangValidator)

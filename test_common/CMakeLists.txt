@@ -14,6 +14,10 @@ set(baselines "${PROJECT_SOURCE_DIR}/test_conformance/baselines")
 file(GLOB_RECURSE baseline_files CONFIGURE_DEPENDS "${baselines}/*.txt")
 clconform_embed(clconform_common FUNCTION shipped_baselines BASE "${baselines}" FILES ${baseline_files})
 
+set(page "${CMAKE_CURRENT_SOURCE_DIR}/report/page")
+clconform_embed(clconform_common FUNCTION report_page_files BASE "${page}"
+    FILES "${page}/report.html" "${page}/report.css" "${page}/report.js")
+
 # The header that every test includes, precompiled once for all areas. It is an executable so that its flags are theirs.
 file(CONFIGURE OUTPUT test_header.cpp CONTENT "int main() {}\n")
 add_executable(clconform_test_header "${CMAKE_CURRENT_BINARY_DIR}/test_header.cpp")

@@ -8,5 +8,8 @@
 namespace clconform {
 
 int doctor_command(const std::vector<std::string> &arguments);
+int compare_command(const std::vector<std::string> &arguments);
+int merge_command(const std::vector<std::string> &arguments);
+int report_command(const std::vector<std::string> &arguments);
 
 } // namespace clconform

@@ -16,6 +16,9 @@ struct Command {
 
 constexpr Command kCommands[] = {
     {"doctor", "Show the drivers and devices found, and what will run on each", doctor_command},
+    {"compare", "List what changed between two runs", compare_command},
+    {"merge", "Join the shards of a run", merge_command},
+    {"report", "Write a run's HTML report and JUnit XML", report_command},
 };
 
 std::string usage()

@@ -5,7 +5,9 @@
 #include "core/text.hpp"
 #include "report/abridge.hpp"
 #include "report/json.hpp"
+#include "report/result_text.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -16,11 +18,6 @@ namespace {
 
 /// A byte takes at most six in JSON, and a result has fewer than 16 texts.
 constexpr size_t kAbridgedBytes = kMaxLineBytes / 128;
-
-[[noreturn]] void cannot_write(const std::string &path)
-{
-    throw UsageError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
-}
 
 } // namespace
 
@@ -42,6 +39,19 @@ std::string describe_mismatch(const RunHeader &found, const RunHeader &wanted)
             differences.push_back(fmt::format("{} {}, not {}", key, json_line(has), json_line(wants)));
     }
     return join(differences, "; ");
+}
+
+bool stays_inside(const std::string &folder)
+{
+    const std::vector<std::string> parts = split(folder, "/");
+    return !parts.empty() && !folder.starts_with('/') && folder.find_first_of("\\:") == std::string::npos &&
+           visible_line(folder) == folder &&
+           std::ranges::none_of(parts, [](const std::string &part) { return part == "." || part == ".."; });
+}
+
+void cannot_write(const std::string &path)
+{
+    throw UsageError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
 void check_writable(const std::string &path)

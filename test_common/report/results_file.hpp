@@ -48,6 +48,11 @@ struct RunHeader {
 /// do not. The device's address and the shard are not compared.
 std::string describe_mismatch(const RunHeader &found, const RunHeader &wanted);
 
+/// Whether a result's `folder` is below that of its file. No other is linked to or copied.
+bool stays_inside(const std::string &folder);
+
+/// Throws UsageError with the cause in `errno`.
+[[noreturn]] void cannot_write(const std::string &path);
 /// Throws UsageError unless the file can be written. What it holds is left alone, and no new file stays behind.
 void check_writable(const std::string &path);
 

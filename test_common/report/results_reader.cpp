@@ -20,6 +20,23 @@ std::string file_too_large()
 
 std::string too_many_cases() { return fmt::format("the run has more than the limit of {} cases", kMaxCases); }
 
+/// Filling an ordered object takes quadratic time, and copies its members recursively. A short line can do no harm.
+Json parse_line(std::string_view line)
+{
+    constexpr size_t kMaxParts = 1000;
+    if (line.size() <= 2 * kMaxParts)
+        return Json::parse(line);
+    size_t parts = 0;
+    return Json::parse(line, [&](int, Json::parse_event_t event, const Json &) {
+        if ((event == Json::parse_event_t::key || event == Json::parse_event_t::array_start ||
+             event == Json::parse_event_t::object_start) &&
+            ++parts > kMaxParts)
+            throw std::invalid_argument(
+                fmt::format("the line has more than the limit of {} members, arrays and objects", kMaxParts));
+        return true;
+    });
+}
+
 } // namespace
 
 ResultsReader::ResultsReader(std::string path, TornEnd torn_end)
@@ -44,7 +61,7 @@ std::string ResultsReader::place() const { return fmt::format("{}:{}", path_, li
 
 void ResultsReader::refuse(std::string_view cause) const { throw UsageError(fmt::format("{}: {}", place(), cause)); }
 
-bool ResultsReader::read_line()
+bool ResultsReader::next_line()
 {
     do {
         file_.getline(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
@@ -71,18 +88,18 @@ bool ResultsReader::read_line()
 template <class T>
 bool ResultsReader::read(T &value)
 {
-    if (!read_line())
+    if (!next_line())
         return false;
     try {
         // The parser would take a null for the end, and so accept a line that a power cut has run into another.
         if (line_.find('\0') != std::string_view::npos)
             throw Json::parse_error::create(0, line_.find('\0') + 1, "a null byte", nullptr);
-        from_json(Json::parse(line_), value);
+        from_json(parse_line(line_), value);
     } catch (const Json::parse_error &error) {
         const std::string at = place();
         // Resuming drops a torn line, which must not happen to a one-line file of some other kind.
         const bool could_be_torn = has_header_ || line_.starts_with('{') || line_.starts_with('\0');
-        is_torn_ = could_be_torn && !read_line();
+        is_torn_ = could_be_torn && !next_line();
         if (is_torn_ && torn_end_ == TornEnd::tolerate)
             return false;
         throw UsageError(fmt::format("{}: {} at column {}", at,

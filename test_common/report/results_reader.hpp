@@ -29,12 +29,12 @@ public:
     std::string_view line() const { return line_; }
     std::string place() const;
     uint64_t offset() const { return offset_; }
+    /// Moves to the next line that is not blank, and does not parse it.
+    bool next_line();
     /// Reads again the result at an earlier `offset()`. Do not call `next` after it.
     Result result_at(uint64_t offset);
 
 private:
-    /// Moves to the next line that is not blank.
-    bool read_line();
     /// False at the end of the file, or at a torn end that is tolerated.
     template <class T>
     bool read(T &value);

@@ -1,6 +1,5 @@
 #include "runner/console.hpp"
 
-#include "core/citation.hpp"
 #include "core/text.hpp"
 
 #include <cstdio>
@@ -11,14 +10,6 @@ namespace clconform {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\x1b[K";
-
-std::string indented(std::string_view text, std::string_view margin)
-{
-    std::string lines;
-    for (const std::string &line : split(text, "\n"))
-        lines += fmt::format("{}{}\n", margin, line);
-    return lines;
-}
 
 } // namespace
 
@@ -73,25 +64,6 @@ void Console::clear_status()
 {
     status_.clear();
     write("");
-}
-
-std::string describe_failure(const Result &result)
-{
-    std::string text = indented(result.message, "  ");
-    const auto add = [&](std::string_view label, std::string_view value) {
-        if (!value.empty())
-            text += fmt::format("  {:<6} {}\n", label, value);
-    };
-    for (const std::string &note : result.notes)
-        add("note:", note);
-    add("rule:", result.rule);
-    for (const Citation &citation : expand_citations(result.spec))
-        add("spec:", fmt::format("{} <{}>", citation.title, citation.url));
-    add("at:", result.at);
-    add("rerun:", result.rerun);
-    if (!trim(result.driver_output).empty())
-        text += "  the driver's last output:\n" + indented(result.driver_output, "  | ");
-    return text;
 }
 
 } // namespace clconform

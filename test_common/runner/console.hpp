@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/result.hpp"
+#include "report/result_text.hpp"
 
 #include <chrono>
 #include <string>
@@ -30,8 +30,5 @@ private:
     std::string status_;
     std::chrono::steady_clock::time_point last_status_;
 };
-
-/// What differed, the rule, the source line and the command that reruns it, indented.
-std::string describe_failure(const Result &result);
 
 } // namespace clconform

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "report/recorded_run.hpp"
+
+namespace clconform {
+
+/// Writes JUnit XML that shows a failure or an error exactly if the run did not pass. Throws UsageError.
+void write_junit(RecordedRun &run, const std::string &path);
+void write_junit(const std::string &results_path, const std::string &path);
+
+} // namespace clconform
