@@ -6,6 +6,8 @@
 
 namespace clconform {
 
+inline bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?") != std::string_view::npos; }
+
 /// `*` stands for any text, slashes included, and `?` for one character.
 bool glob_matches(std::string_view pattern, std::string_view name);
 

@@ -11,9 +11,15 @@ struct Collected {};
 
 } // namespace
 
-void attach_program(Checks &checks, const std::string &source, const std::string &options)
+void Environment::attach(Test &test, Attachment attachment)
 {
-    checks.attach("program.cl", fmt::format("// Build options: {}\n{}", options, source));
+    listener_.attached(attachment);
+    test.attach(std::move(attachment.name), std::move(attachment.contents));
+}
+
+void Environment::attach_program(Test &test, const std::string &source, const std::string &options)
+{
+    attach(test, {"program.cl", fmt::format("// Build options: {}\n{}", options, source)});
 }
 
 void Environment::stop_if_collecting() const
@@ -122,6 +128,7 @@ Handle<cl_kernel> Environment::create_kernel(Test &test, const KernelSource &sou
     if (!kernels_)
         kernels_.emplace(device_, [this] { progress(); });
     KernelBatch &kernels = *kernels_;
+    attach_program(test, combine_sources(std::span(&source, 1)).text, kernels.options_for(source));
     if (!kernels.has(source)) {
         std::vector<KernelSource> sources = test.declared_kernels();
         is_shared_ = is_shared_ || !uncollected_.empty();
@@ -135,9 +142,7 @@ Handle<cl_kernel> Environment::create_kernel(Test &test, const KernelSource &sou
     progress();
 
     try {
-        Handle<cl_kernel> kernel = kernels.create(source);
-        attach_program(test, combine_sources(std::span(&source, 1)).text, kernels.options_for(source));
-        return kernel;
+        return kernels.create(source);
     } catch (const BuildFailure &failure) {
         throw BuildFailure(failure.cause, failure.source, failure.options, failure.log, where);
     }

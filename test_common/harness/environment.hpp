@@ -15,6 +15,8 @@ public:
     virtual void started(const std::string &name) = 0;
     /// A sign of life, from any thread. With `is_shared`, the case now depends on the kernels of other cases.
     virtual void progressed(bool is_shared) = 0;
+    /// Something that would go with a failure of the case. A crash would lose it, unless it is passed on now.
+    virtual void attached(const Attachment &) {}
     /// After a failure this comes before the case's objects are cleaned up, which a broken driver may not survive.
     virtual void finished(Result result) = 0;
 };
@@ -35,6 +37,8 @@ public:
     const Settings &settings() const { return settings_; }
     cl_context context();
     void progress() { listener_.progressed(is_shared_); }
+    void attach(Test &test, Attachment attachment);
+    void attach_program(Test &test, const std::string &source, const std::string &options);
     Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);
     /// Ends a sibling that was run only to learn its kernels.
     void stop_if_collecting() const;
@@ -53,7 +57,5 @@ private:
     bool is_collecting_ = false;
     std::atomic<bool> is_shared_ = false;
 };
-
-void attach_program(Checks &checks, const std::string &source, const std::string &options);
 
 } // namespace clconform

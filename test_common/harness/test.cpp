@@ -9,6 +9,8 @@ namespace clconform {
 namespace {
 
 constexpr size_t kGuardBytes = 256;
+/// How much of its buffers' first contents a case keeps for a bug report. The seed gives the rest again.
+constexpr size_t kKeptBuffers = 16, kKeptBufferBytes = size_t{256} << 10U;
 
 struct SvmDeleter {
     cl_context context;
@@ -28,7 +30,7 @@ struct Test::State {
     Random random;
     /// Apart from `random`, so that poison and guards do not shift a case's inputs.
     Random junk = random.fork(UINT64_MAX);
-    size_t operands = 0;
+    size_t operands = 0, uploads = 0;
     bool has_used_driver = false;
     std::vector<KernelSource> sources{};
     std::vector<Handle<cl_kernel>> kernels{};
@@ -159,13 +161,17 @@ Program Test::build(const std::string &source, const std::string &options, Where
 {
     skip_unless_buildable(device());
     progress();
-    Program program = build_program(context(), device(), source, options, where);
-    attach_program(*this, source, options);
-    return program;
+    const cl_context in = context();
+    environment_.attach_program(*this, source, options);
+    return build_program(in, device(), source, options, where);
 }
 
 Buffer Test::upload(const Values &values)
 {
+    context();
+    if (const size_t number = ++state_->uploads; number <= kKeptBuffers && values.bytes().size() <= kKeptBufferBytes)
+        environment_.attach(*this, {fmt::format("buffer{}.{}.bin", number, values.type().name()),
+                                    {reinterpret_cast<const char *>(values.bytes().data()), values.bytes().size()}});
     Bytes guard = state_->junk.bytes(kGuardBytes);
     Bytes contents(values.bytes().begin(), values.bytes().end());
     contents.insert(contents.end(), guard.begin(), guard.end());

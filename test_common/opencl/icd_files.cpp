@@ -53,28 +53,40 @@ std::string variable(const char *name, const std::string &otherwise)
     return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+fs::path default_folder() { return variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"); }
+fs::path vendors() { return variable("OCL_ICD_VENDORS", default_folder().string()); }
+
 } // namespace
+
+std::vector<std::string> icd_sources()
+{
+    const fs::path place = vendors(), in_folder = default_folder() / place;
+    std::error_code ignored;
+    if (!fs::is_directory(place, ignored))
+        return {(place.extension() == ".icd" && fs::exists(in_folder, ignored) ? in_folder : place).string()};
+
+    std::vector<std::string> files;
+    for (const fs::directory_entry &entry : fs::directory_iterator(place, ignored))
+        if (entry.path().extension() == ".icd")
+            files.push_back(entry.path().string());
+    std::ranges::sort(files);
+    return files;
+}
+
+std::string describe_icd(const std::string &source)
+{
+    if (source.ends_with(".icd"))
+        return try_icd_file(source);
+    return fmt::format("  {} is not a folder of ICD files; as a library it {}", source, try_library(source));
+}
 
 std::string describe_icd_files()
 {
-    const std::string folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-    const fs::path place = variable("OCL_ICD_VENDORS", folder);
-    std::error_code ignored;
-    if (!fs::is_directory(place, ignored)) {
-        if (place.extension() == ".icd")
-            return try_icd_file(fs::exists(folder / place, ignored) ? folder / place : place);
-        return fmt::format("  {} is not a folder of ICD files; as a library it {}", place.string(),
-                           try_library(place.string()));
-    }
-
-    std::vector<std::string> lines;
-    for (const fs::directory_entry &entry : fs::directory_iterator(place, ignored))
-        if (entry.path().extension() == ".icd")
-            lines.push_back(try_icd_file(entry.path()));
-    std::ranges::sort(lines);
+    std::vector<std::string> lines = icd_sources();
     if (lines.empty())
         return fmt::format("  {} holds no .icd file. Install a driver, or set OCL_ICD_VENDORS to its folder.",
-                           place.string());
+                           vendors().string());
+    std::ranges::transform(lines, lines.begin(), describe_icd);
     return join(lines, "\n");
 }
 

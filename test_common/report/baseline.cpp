@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
-#include <map>
 
 namespace clconform {
 namespace {
@@ -56,6 +55,29 @@ Baseline::Entry parse_entry(const Line &line)
 
 bool Baseline::Entry::allows(Verdict verdict) const { return std::ranges::count(verdicts, verdict) > 0; }
 
+std::string Baseline::Entry::verdict_list() const
+{
+    std::vector<std::string> names;
+    names.reserve(verdicts.size());
+    for (const Verdict verdict : verdicts)
+        names.emplace_back(name_of(verdict));
+    return join(names, "|");
+}
+
+std::string Baseline::Entry::describe() const
+{
+    return fmt::format("{} expects '{}': {}", place, verdict_list(), reason);
+}
+
+void Baseline::add(Entry entry)
+{
+    if (is_glob(entry.pattern))
+        globs_.push_back(entries_.size());
+    else
+        first_by_name_.emplace(fmt::format("{}.{}", entry.area, entry.pattern), entries_.size());
+    entries_.push_back(std::move(entry));
+}
+
 void Baseline::parse(std::string_view file_name, std::string_view contents)
 {
     constexpr std::string_view kDriver = "driver:";
@@ -63,7 +85,7 @@ void Baseline::parse(std::string_view file_name, std::string_view contents)
         if (const std::string key = driver_key(line.text); key.starts_with(kDriver))
             drivers_.push_back(key.substr(kDriver.size()));
         else
-            entries_.push_back(parse_entry(line));
+            add(parse_entry(line));
     }
 }
 
@@ -80,8 +102,7 @@ Baseline Baseline::load(const std::string &path)
         throw UsageError(fmt::format("the baseline folder {} holds no .txt file", path));
     std::ranges::sort(files);
 
-    Baseline baseline;
-    baseline.name_ = path;
+    Baseline baseline(path);
     for (const std::string &file : files)
         baseline.parse(file, read_file(file));
     return baseline;
@@ -102,9 +123,16 @@ std::optional<Baseline> Baseline::for_driver(const DeviceIdentity &device, std::
 
 const Baseline::Entry *Baseline::find(std::string_view area, std::string_view case_name) const
 {
-    const auto found = std::ranges::find_if(
-        entries_, [&](const Entry &entry) { return entry.area == area && selects(entry.pattern, case_name); });
-    return found == entries_.end() ? nullptr : &*found;
+    size_t first = entries_.size();
+    const std::string name = fmt::format("{}.{}/", area, case_name);
+    for (size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1))
+        if (const auto found = first_by_name_.find(std::string_view(name).substr(0, end));
+            found != first_by_name_.end())
+            first = std::min(first, found->second);
+    for (const size_t glob : globs_)
+        if (glob < first && entries_[glob].area == area && selects(entries_[glob].pattern, case_name))
+            first = glob;
+    return first == entries_.size() ? nullptr : &entries_[first];
 }
 
 } // namespace clconform

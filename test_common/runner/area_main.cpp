@@ -1,6 +1,7 @@
 #include "runner/area_main.hpp"
 
-#include "runner/event_loop.hpp"
+#include "runner/area_queries.hpp"
+#include "runner/query.hpp"
 #include "runner/run_log.hpp"
 #include "runner/worker.hpp"
 
@@ -11,14 +12,6 @@ namespace clconform {
 namespace {
 
 constexpr int kBadInput = 2;
-
-std::string own_path()
-{
-    std::string path(4096, '\0');
-    size_t size = path.size();
-    check_uv(uv_exepath(path.data(), &size), "find this executable");
-    return path.substr(0, size);
-}
 
 void print_list(std::vector<std::string> lines)
 {
@@ -36,10 +29,10 @@ std::vector<std::string> listing(Options::Action action, const Catalog &catalog,
         return lines;
     }
     for (const auto &[test, cases] : selection.shares)
-        if (action == Options::Action::list_tests)
-            lines.push_back(test->name);
-        else
+        if (action == Options::Action::list_cases)
             lines.insert(lines.end(), cases.begin(), cases.end());
+        else if (action == Options::Action::list_tests || test->alone)
+            lines.push_back(test->name);
     return lines;
 }
 
@@ -65,7 +58,7 @@ int supervise(const char *area, const std::string &command, const std::vector<st
     const Workload workload{&catalog, &selection};
     RunLog log(*options, workload, join(arguments, " "));
     if (!options->in_process)
-        return log.finish(run_supervised(options->schedule, {workload}, log));
+        return log.finish(run_supervised(options->schedule, make_batches(catalog, selection), log));
     run_in_process(options->schedule, workload, log);
     return log.finish(0);
 }
@@ -78,6 +71,7 @@ int area_main(const char *area, int argc, char **argv)
         const std::vector<std::string> arguments(argv + 1, argv + argc);
         if (arguments == std::vector<std::string>{protocol::kWorkerFlag})
             return worker_main();
+        answer_area_query(area, arguments);
         return supervise(area, argv[0], arguments);
     } catch (const std::exception &error) {
         std::fputs(fmt::format("test_{}: {}\n", area, printable(error.what())).c_str(), stderr);

@@ -44,7 +44,7 @@ void Console::status(std::string_view text)
 {
     if (!is_terminal_)
         return;
-    status_ = text;
+    status_ = text.empty() ? "" : fmt::format("[{}]", text);
     const auto now = std::chrono::steady_clock::now();
     if (now - last_status_ > std::chrono::milliseconds(50)) {
         last_status_ = now;
@@ -64,6 +64,17 @@ void Console::clear_status()
 {
     status_.clear();
     write("");
+}
+
+std::string describe_device(const DeviceIdentity &device)
+{
+    return fmt::format("{} ({}, OpenCL {}, driver {})", device.device, device.platform, device.opencl, device.driver);
+}
+
+std::string describe_run(size_t cases, std::string_view what, const Settings &settings, std::string_view how)
+{
+    return fmt::format("Running {} of {}: level {}, seed {}, {}", counted(cases, "case"), what, name_of(settings.level),
+                       settings.seed, how);
 }
 
 } // namespace clconform

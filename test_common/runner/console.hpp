@@ -19,8 +19,9 @@ public:
     void say(std::string_view text, bool about_failure = false);
     /// "<name>...", the details, and "<name> <outcome>".
     void test_lines(std::string_view name, std::string_view details, std::string_view outcome, bool about_failure);
-    /// Replaces the live line.
+    /// Replaces the live line, which shows the text in brackets. No text removes it.
     void status(std::string_view text);
+    bool is_terminal() const { return is_terminal_; }
 
 private:
     void write(std::string_view text);
@@ -30,5 +31,10 @@ private:
     std::string status_;
     std::chrono::steady_clock::time_point last_status_;
 };
+
+/// Its name, platform and versions.
+std::string describe_device(const DeviceIdentity &device);
+/// "Running 10 cases of <what>: level quick, seed 0, <how>".
+std::string describe_run(size_t cases, std::string_view what, const Settings &settings, std::string_view how);
 
 } // namespace clconform

@@ -1,10 +1,7 @@
 #include "runner/options.hpp"
 
-#include "core/text.hpp"
+#include "runner/command_line.hpp"
 
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <fmt/core.h>
 #include <random>
 #include <uv.h>
 
@@ -16,36 +13,10 @@ constexpr uint64_t kMaxElements = 1U << 22U, kMaxJobs = 256, kMaxThreads = 1024;
 constexpr unsigned kMaxDefaultJobs = 16;
 
 constexpr const char *kWords =
-    "Tests or cases to run (globs work; default: all), and any of: pid<N> and id<N>, the platform and device "
-    "index; cpu, gpu, accelerator or CL_DEVICE_TYPE_*; a number of elements; randomize, for a new seed";
-
-bool is_digits(std::string_view text)
-{
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-// Decimal only: CLI11 would read 010 as eight, and let -1 wrap around.
-uint64_t parse_number(std::string_view what, std::string_view text, uint64_t least, uint64_t most)
-{
-    text = trim(text);
-    uint64_t number = 0;
-    if (!is_digits(text) || std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc{} ||
-        number < least || number > most)
-        throw UsageError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least, most, text));
-    return number;
-}
+    "any of: pid<N> and id<N>, the platform and device index;"
+    " cpu, gpu, accelerator or CL_DEVICE_TYPE_*; a number of elements; randomize, for a new seed";
 
 unsigned parse_index(std::string_view what, std::string_view text) { return parse_number(what, text, 0, UINT32_MAX); }
-
-template <class Number>
-void add_number(CLI::App &app, const std::string &names, Number &number, uint64_t least, uint64_t most,
-                const std::string &help)
-{
-    const auto store = [=, &number](const std::string &text) {
-        number = static_cast<Number>(parse_number(names, text, least, most));
-    };
-    app.add_option_function<std::string>(names, store, help)->type_name("N")->take_last();
-}
 
 std::optional<cl_device_type> parse_device_type(std::string_view word)
 {
@@ -65,12 +36,14 @@ std::optional<cl_device_type> parse_device_type(std::string_view word)
 
 void use_one_thread(Schedule &schedule) { schedule.jobs = schedule.setup.settings.threads = 1; }
 
-void read_environment(Options &options)
+std::string variable(const char *name)
 {
-    const auto variable = [](const char *name) {
-        const char *const value = std::getenv(name);
-        return std::string(value == nullptr ? "" : value);
-    };
+    const char *const value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+void read_environment(RunOptions &options)
+{
     DeviceChoice &device = options.schedule.setup.device;
     if (const std::string word = variable("CL_DEVICE_TYPE"); !word.empty()) {
         const auto type = parse_device_type(word);
@@ -83,16 +56,18 @@ void read_environment(Options &options)
          {std::pair("CL_PLATFORM_INDEX", &device.platform_index), std::pair("CL_DEVICE_INDEX", &device.device_index)})
         if (!variable(name).empty())
             *index = parse_index(name, variable(name));
+    // The device that CTest has reserved, as "id:pid0_id1,slots:1".
+    if (const auto words = split(variable("CTEST_RESOURCE_GROUP_0_OPENCL"), ":,"); words.size() > 1)
+        device = parse_address("the id of an opencl resource", words[1]);
     const auto is_on = [&](const char *name) { return !variable(name).empty() && variable(name) != "0"; };
     if (is_on("CL_WIMPY_MODE"))
         options.schedule.setup.settings.level = Level::quick;
     if (is_on("CL_TEST_SINGLE_THREADED"))
         use_one_thread(options.schedule);
-    options.khronos_results_path = variable("CL_CONFORMANCE_RESULTS_FILENAME");
     options.baseline = variable("CLCONFORM_BASELINE");
 }
 
-void read_word(Options &options, const std::string &word)
+void read_word(RunOptions &options, const std::string &word)
 {
     protocol::Setup &setup = options.schedule.setup;
     if (word.starts_with("pid") && is_digits(word.substr(3)))
@@ -116,6 +91,7 @@ void add_actions(CLI::App &app, Options &options)
         app.add_flag_callback(name, [&options, action] { options.action = action; }, help);
     };
     add("--list", list_tests, "List the tests; needs no driver");
+    add("--list-alone", list_alone, "List the tests that must have the device to themselves");
     add("--list-cases", list_cases, "List the cases of the given tests, or of all; needs no driver");
     add("--list-khronos", list_khronos_names, "List the Khronos names that work here, and what covers each");
     add("--list-devices", list_devices, "List the platforms and devices");
@@ -154,43 +130,52 @@ void add_schedule(CLI::App &app, Schedule &schedule)
 
 } // namespace
 
-std::optional<Options> parse_options(const std::string &program, std::vector<std::string> arguments)
+DeviceChoice parse_address(std::string_view what, std::string_view text)
 {
-    Options options;
+    const std::vector<std::string> words = split(lowercase(text), "_ ");
+    if (words.size() != 2 || !words[0].starts_with("pid") || !words[1].starts_with("id"))
+        throw UsageError(fmt::format("{} must be like pid0_id1, not '{}'", what, text));
+    return {
+        parse_index("pid<N>", words[0].substr(3)), parse_index("id<N>", words[1].substr(2)), CL_DEVICE_TYPE_ALL, {}};
+}
+
+bool parse_run_options(CLI::App &app, const std::vector<std::string> &arguments, std::string_view names_help,
+                       RunOptions &options)
+{
     options.schedule.setup.settings.threads = uv_available_parallelism();
     options.schedule.jobs = std::min(uv_available_parallelism(), kMaxDefaultJobs);
     read_environment(options);
 
-    CLI::App app("Tests an OpenCL driver. Exit status: 0 if nothing failed, 1 if something did, 2 for bad input.",
-                 program);
     std::vector<std::string> words;
-    app.add_option("name", words, kWords)->type_name("");
-    add_actions(app, options);
+    app.add_option("name", words, fmt::format("{} (globs work; default: all), and {}", names_help, kWords))
+        ->type_name("");
     add_schedule(app, options.schedule);
-    const CLI::Validator not_empty([](const std::string &text) { return text.empty() ? "the path is empty" : ""; }, "");
-    app.add_option("--results", options.results_path, "Write each case's result as JSON Lines")
-        ->type_name("FILE")
-        ->check(not_empty);
     app.add_option("--baseline", options.baseline, "Known results: a file, a folder, or auto for the shipped ones")
         ->type_name("FILE")
         ->take_last();
     add_number(app, "--skip-status", options.skip_status, 0, 255, "The exit status if all is skipped (default: 0)");
-    app.add_flag("--in-process", options.in_process, "Run without workers or time-outs, for a debugger");
+    if (!parse_command_line(app, arguments))
+        return false;
 
-    std::ranges::replace(arguments, std::string("-list"), std::string("--list"));
-    std::ranges::reverse(arguments); // CLI11 takes them last first.
-    try {
-        app.parse(arguments);
-    } catch (const CLI::Success &request) {
-        app.exit(request);
-        return std::nullopt;
-    } catch (const CLI::ParseError &error) {
-        throw UsageError(fmt::format("{}; see --help", error.what()));
-    }
     if (const double timeout = options.schedule.timeout; std::isnan(timeout) || timeout < 0 || timeout > 1e6)
         throw UsageError(fmt::format("--timeout must be from 0 to 1000000 seconds, not {}", timeout));
     for (const std::string &word : words)
         read_word(options, word);
+    return true;
+}
+
+std::optional<Options> parse_options(const std::string &program, std::vector<std::string> arguments)
+{
+    Options options;
+    options.khronos_results_path = variable("CL_CONFORMANCE_RESULTS_FILENAME");
+    CLI::App app("Tests an OpenCL driver. Exit status: 0 if nothing failed, 1 if something did, 2 for bad input.",
+                 program);
+    add_actions(app, options);
+    add_path(app, "--results", options.results_path, "FILE", "Write each case's result as JSON Lines");
+    app.add_flag("--in-process", options.in_process, "Run without workers or time-outs, for a debugger");
+    std::ranges::replace(arguments, std::string("-list"), std::string("--list"));
+    if (!parse_run_options(app, arguments, "Tests or cases to run", options))
+        return std::nullopt;
     return options;
 }
 

@@ -2,19 +2,44 @@
 
 #include "report/json.hpp"
 
+#include <charconv>
+
 namespace clconform::protocol {
 namespace {
+
+// In hexadecimal, because contents need not be text.
+Json encode_attachment(const Attachment &attachment)
+{
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    std::string digits;
+    for (const unsigned char byte : attachment.contents)
+        digits.append({kDigits[byte / 16], kDigits[byte % 16]});
+    return Json::array({attachment.name, digits});
+}
+
+Attachment decode_attachment(const Json &pair)
+{
+    const std::string digits = pair.at(1);
+    Attachment attachment{pair.at(0), {}};
+    for (size_t at = 0; at + 2 <= digits.size(); at += 2) {
+        unsigned char byte = 0;
+        std::from_chars(digits.data() + at, digits.data() + at + 2, byte, 16);
+        attachment.contents += static_cast<char>(byte);
+    }
+    return attachment;
+}
 
 Json to_object(const DeviceIdentity &device) { return {{"ready", device}}; }
 Json to_object(const Refused &refused) { return {{"refused", refused.message}}; }
 Json to_object(const Progress &progress) { return {{"shared", progress.is_shared}}; }
+Json to_object(const Attachment &attachment) { return {{"attached", encode_attachment(attachment)}}; }
 Json to_object(const Goodbye &) { return {{"goodbye", true}}; }
 
 Json to_object(const Result &result)
 {
     Json json = result;
-    for (const auto &[name, contents] : result.attachments)
-        json["attachments"].push_back(Json::array({name, contents}));
+    for (const Attachment &attachment : result.attachments)
+        json["attachments"].push_back(encode_attachment(attachment));
     return json;
 }
 
@@ -26,6 +51,8 @@ std::string encode(const Setup &setup)
               {"elements", setup.settings.elements}, {"threads", setup.settings.threads},
               {"type", setup.device.type},           {"name", setup.device.name},
               {"require", setup.required_extensions}};
+    json["probe"] = setup.probes_device;
+    json["stream"] = setup.streams_attachments;
     if (setup.device.platform_index)
         json["pid"] = *setup.device.platform_index;
     if (setup.device.device_index)
@@ -41,7 +68,9 @@ Setup decode_setup(std::string_view line)
     };
     return {{json.at("seed"), json.at("level"), json.at("elements"), json.at("threads")},
             {index("pid"), index("id"), json.at("type"), json.at("name")},
-            json.at("require")};
+            json.at("require"),
+            json.at("probe"),
+            json.at("stream")};
 }
 
 std::string encode(const Order &order) { return json_line({{"test", order.test}, {"cases", order.cases}}) + "\n"; }
@@ -66,11 +95,13 @@ Event decode_event(std::string_view line)
         return Refused{json["refused"]};
     if (json.contains("shared"))
         return Progress{json["shared"]};
+    if (json.contains("attached"))
+        return decode_attachment(json["attached"]);
     if (json.contains("goodbye"))
         return Goodbye{};
     auto result = json.get<Result>();
     for (const Json &pair : json.value("attachments", Json::array()))
-        result.attachments.push_back({pair.at(0), pair.at(1)});
+        result.attachments.push_back(decode_attachment(pair));
     return result;
 }
 

@@ -21,6 +21,10 @@ struct Setup {
     Settings settings;
     DeviceChoice device;
     std::vector<std::string> required_extensions;
+    /// Give the device a little work before saying that it is ready: a lost one may still be listed.
+    bool probes_device = false;
+    /// Send each attachment as it is made, so that it outlives a crash.
+    bool streams_attachments = false;
 };
 
 /// Each later one. Closing the pipe dismisses the worker.
@@ -39,7 +43,7 @@ struct Progress {
 struct Goodbye {};
 
 /// First a DeviceIdentity, a Refused, or a Result if the driver would not start; then a Result for each case.
-using Event = std::variant<DeviceIdentity, Refused, Progress, Result, Goodbye>;
+using Event = std::variant<DeviceIdentity, Refused, Progress, Attachment, Result, Goodbye>;
 
 std::string encode(const Setup &setup);
 std::string encode(const Order &order);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <list>
 #include <set>
+#include <utility>
 
 namespace clconform {
 namespace {
@@ -16,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 
 /// After this many workers in a row have died at start-up, the device is taken to be gone.
 constexpr unsigned kMaxFailedStarts = 3;
+constexpr uint64_t kRetryMilliseconds = 250;
 
 struct Slot {
     const Catalog *catalog = nullptr;
@@ -24,7 +26,12 @@ struct Slot {
     Clock::time_point case_start = Clock::now();
     /// Held until the worker has gone, when the driver's output is complete.
     std::optional<Result> failure;
-    bool is_ready = false, is_shared = false, is_dismissed = false, said_goodbye = false;
+    std::vector<protocol::Order> history;
+    /// What a rerun's current case has sent ahead.
+    std::vector<Attachment> attachments;
+    bool is_probed = false, is_ready = false, is_shared = false, is_dismissed = false, said_goodbye = false;
+    /// It has served its purpose, and nothing more that it says or does counts.
+    bool is_discarded = false;
 
     bool is_idle() const { return !batch && !is_dismissed; }
 };
@@ -32,19 +39,20 @@ struct Slot {
 class Scheduler {
 public:
     Scheduler(const Schedule &schedule, RunObserver &observer)
-        : schedule_(schedule), observer_(observer),
-          queue_([&](Result result) { observer.on_result(std::move(result)); })
+        : schedule_(schedule), observer_(observer), pause_(loop_.open(uv_timer_init, this)),
+          queue_([&](Result result) { observer.on_result(std::move(result)); },
+                 [&](const Result &result) { return observer.reruns_for(result); }),
+          may_probe_(schedule.device_wait.has_value())
     {
         for (const int signal : {SIGINT, SIGTERM, SIGHUP})
             catch_signal(signal);
     }
 
-    int run(const std::vector<Workload> &workloads)
+    int run(std::vector<Batch> batches)
     {
-        for (const auto &[catalog, selection] : workloads)
-            queue_.add(*catalog, *selection);
+        queue_.add(std::move(batches));
         try {
-            for (dispatch(); !slots_.empty() && signal_ == 0; dispatch()) {
+            for (dispatch(); !(slots_.empty() && queue_.empty()) && !is_cut_short(); dispatch()) {
                 loop_.run_once();
                 reap();
             }
@@ -53,10 +61,20 @@ public:
             throw;
         }
         stop_workers();
+        for (Slot &slot : slots_)
+            if (slot.batch)
+                queue_.put_back(std::move(*slot.batch));
+        queue_.cut_short(why_gone_ ? "the device was gone before it could be rerun"
+                                   : "the run was interrupted before it could be rerun",
+                         why_gone_.has_value());
+        if (why_gone_)
+            throw DeviceGone(*why_gone_);
         return signal_;
     }
 
 private:
+    bool is_cut_short() const { return signal_ != 0 || why_gone_; }
+
     void catch_signal(int signal)
     {
 #ifndef _WIN32
@@ -72,18 +90,20 @@ private:
 
     void dispatch()
     {
-        while (signal_ == 0 && !queue_.empty() && may_start(queue_.next())) {
+        while (!is_cut_short() && !queue_.empty() && may_start(queue_.next())) {
             const Batch &next = queue_.next();
             const auto fits = [&](const Slot &slot) {
-                return slot.is_idle() && slot.catalog == next.catalog && !next.test->own_process;
+                return slot.is_idle() && slot.catalog == next.catalog && !next.needs_new_process();
             };
             const auto idle = std::ranges::find_if(slots_, fits);
             if (idle == slots_.end()) {
                 dismiss_idle();
+                if (is_paused_)
+                    break;
                 start_worker(queue_.take());
             } else {
                 idle->batch = queue_.take();
-                send_order(*idle, *idle->batch);
+                send_orders(*idle);
             }
         }
         if (queue_.empty() || queue_.next().test->alone)
@@ -107,18 +127,21 @@ private:
         Slot &slot = slots_.emplace_back();
         slot.catalog = batch.catalog;
         slot.batch = std::move(batch);
-        slot.process.emplace(loop_, slot.catalog->executable, schedule_.echo_driver_output,
-                             [this, &slot](protocol::Event event) {
-                                 if (!is_stopping_)
-                                     std::visit([&](auto &kind) { handle(slot, kind); }, event);
-                             });
-        slot.process->send(encode(schedule_.setup));
+        slot.process.emplace(loop_, std::vector<std::string>{slot.catalog->executable, protocol::kWorkerFlag},
+                             schedule_.echo_driver_output,
+                             [this, &slot](std::string_view line) { return hear(slot, line); });
+        protocol::Setup setup = schedule_.setup;
+        // A case that asks for a process of its own gets it untouched.
+        setup.probes_device = slot.is_probed = may_probe_ && !slot.batch->test->own_process;
+        setup.streams_attachments = slot.batch->retrial != nullptr;
+        slot.process->send(encode(setup));
         slot.process->set_deadline(schedule_.timeout);
     }
 
-    void send_order(Slot &slot, const Batch &batch)
+    void send_orders(Slot &slot)
     {
-        slot.process->send(encode(protocol::Order{batch.test->name, {batch.cases.begin(), batch.cases.end()}}));
+        for (protocol::Order &order : slot.batch->orders())
+            slot.process->send(encode(slot.history.emplace_back(std::move(order))));
         await_case(slot);
     }
 
@@ -126,6 +149,7 @@ private:
     {
         slot.case_start = Clock::now();
         slot.is_shared = false;
+        slot.attachments.clear();
         slot.process->set_deadline(slot.batch ? schedule_.timeout : 0);
     }
 
@@ -144,6 +168,19 @@ private:
                 dismiss(slot);
     }
 
+    bool hear(Slot &slot, std::string_view line)
+    {
+        protocol::Event event;
+        try {
+            event = protocol::decode_event(line);
+        } catch (const std::exception &) {
+            return false;
+        }
+        if (!is_stopping_ && !slot.is_discarded)
+            std::visit([&](auto &kind) { handle(slot, kind); }, event);
+        return true;
+    }
+
     void handle(Slot &slot, const DeviceIdentity &device)
     {
         if (!device_) {
@@ -156,7 +193,7 @@ private:
         }
         failed_starts_ = 0;
         slot.is_ready = true;
-        send_order(slot, slot.batch.value());
+        send_orders(slot);
     }
 
     void handle(Slot &slot, const protocol::Refused &refused) const
@@ -172,19 +209,29 @@ private:
         slot.process->set_deadline(schedule_.timeout);
     }
 
+    static void handle(Slot &slot, Attachment &attachment) { slot.attachments.push_back(std::move(attachment)); }
+
     void handle(Slot &slot, Result &result)
     {
         if (is_failure(result.verdict) || !slot.batch) {
             slot.failure = std::move(result);
             return;
         }
+        if (schedule_.device_wait && result.verdict == Verdict::pass)
+            failed_starts_ = 0;
+        const bool is_rerun = slot.batch->retrial != nullptr, is_spent = slot.batch->test->own_process;
+        if (is_rerun)
+            result.attachments = std::move(slot.attachments);
         queue_.finish_first(*slot.batch, std::move(result), false);
-        const bool is_spent = slot.batch->test->own_process;
         if (slot.batch->cases.empty())
             slot.batch.reset();
         await_case(slot);
-        if (is_spent)
+        if (is_rerun && !slot.batch) {
+            slot.is_discarded = slot.is_dismissed = true;
+            slot.process->kill();
+        } else if (is_spent) {
             dismiss(slot);
+        }
     }
 
     static void handle(Slot &slot, protocol::Goodbye) { slot.said_goodbye = true; }
@@ -193,7 +240,7 @@ private:
     {
         slots_.remove_if([&](Slot &slot) {
             const auto ending = slot.process->ending();
-            if (ending)
+            if (ending && !slot.is_discarded)
                 account_for(slot, *ending);
             return ending.has_value();
         });
@@ -210,13 +257,18 @@ private:
                    .message = ending.timed_out ? fmt::format("no progress for {} s{}", schedule_.timeout, when)
                                                : fmt::format("the process {}{}", ending.how, when)});
         result.driver_output = ending.output;
+        if (result.attachments.empty())
+            result.attachments = slot.attachments;
         return result;
     }
 
     void account_for(Slot &slot, const WorkerProcess::Ending &ending)
     {
         Result result = cause_of_death(slot, ending);
-        if (slot.batch) {
+        if (!slot.is_ready && schedule_.device_wait) {
+            wait_for_device(slot, std::move(result));
+        } else if (slot.batch) {
+            slot.batch->history = std::move(slot.history);
             queue_.finish_first(*slot.batch, result, slot.is_shared);
             if (!slot.is_ready && ++failed_starts_ >= kMaxFailedStarts) {
                 result.seconds = 0;
@@ -229,6 +281,39 @@ private:
             result.name = kTeardown;
             observer_.on_result(std::move(result));
         }
+    }
+
+    void wait_for_device(Slot &slot, Result start)
+    {
+        const std::string cause = start.message;
+        if (!slot.batch->bad_start || slot.batch->bad_start->verdict == Verdict::fail)
+            slot.batch->bad_start = std::move(start);
+        queue_.put_back(*std::exchange(slot.batch, std::nullopt));
+        // A probe that has never worked shows a defect, not a lost device, and the cases will say more about it.
+        if (slot.is_probed && !device_) {
+            may_probe_ = false;
+            return;
+        }
+
+        if (failed_starts_++ == 0)
+            first_failed_start_ = Clock::now();
+        const double waited = std::chrono::duration<double>(Clock::now() - first_failed_start_).count();
+        const bool is_in_use = std::ranges::any_of(slots_, [](const Slot &one) { return one.is_ready && one.batch; });
+        if (failed_starts_ >= kMaxFailedStarts && waited >= *schedule_.device_wait && !is_in_use)
+            why_gone_ = fmt::format("{} workers in a row did not start, in {:.0f} s. The last: {}", failed_starts_,
+                                    waited, cause);
+        else
+            pause_starts();
+    }
+
+    void pause_starts()
+    {
+        const auto resume = [](uv_timer_t *timer) {
+            auto *self = static_cast<Scheduler *>(timer->data);
+            self->loop_.guard([&] { self->is_paused_ = false; });
+        };
+        is_paused_ = true;
+        uv_timer_start(pause_.get(), resume, kRetryMilliseconds, 0);
     }
 
     void stop_workers()
@@ -245,23 +330,26 @@ private:
     RunObserver &observer_;
     EventLoop loop_;
     std::vector<UvHandle<uv_signal_t>> signals_;
+    UvHandle<uv_timer_t> pause_;
     WorkQueue queue_;
     std::list<Slot> slots_;
     std::optional<DeviceIdentity> device_;
     std::set<const Catalog *> bad_teardowns_;
     unsigned failed_starts_ = 0;
+    Clock::time_point first_failed_start_;
+    std::optional<std::string> why_gone_;
     int signal_ = 0;
-    bool is_stopping_ = false;
+    bool may_probe_, is_paused_ = false, is_stopping_ = false;
 };
 
 } // namespace
 
-int run_supervised(const Schedule &schedule, const std::vector<Workload> &workloads, RunObserver &observer)
+int run_supervised(const Schedule &schedule, std::vector<Batch> batches, RunObserver &observer)
 {
 #ifndef _WIN32
     std::signal(SIGPIPE, SIG_IGN); // A worker may die with an order on its way.
 #endif
-    return Scheduler(schedule, observer).run(workloads);
+    return Scheduler(schedule, observer).run(std::move(batches));
 }
 
 } // namespace clconform

@@ -10,13 +10,15 @@
 namespace clconform {
 namespace {
 
-bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?") != std::string_view::npos; }
+bool may_match(const TestInfo &test, std::string_view pattern)
+{
+    return test.name.starts_with(pattern.substr(0, pattern.find_first_of("*?/")));
+}
 
 std::vector<std::string> cases_matching(const TestInfo &test, std::string_view pattern)
 {
     std::vector<std::string> cases;
-    const std::string_view fixed_start = pattern.substr(0, pattern.find_first_of("*?/"));
-    if (test.name.starts_with(fixed_start))
+    if (may_match(test, pattern))
         std::ranges::copy_if(test.cases, std::back_inserter(cases),
                              [&](const std::string &name) { return selects(pattern, name); });
     return cases;
@@ -81,13 +83,16 @@ size_t Selection::case_count() const
 
 bool selects_any(const Catalog &catalog, std::string_view pattern)
 {
-    return std::ranges::any_of(catalog.tests,
-                               [&](const TestInfo &test) { return !cases_matching(test, pattern).empty(); });
+    const auto is_selected = [&](const std::string &name) { return selects(pattern, name); };
+    return std::ranges::any_of(catalog.tests, [&](const TestInfo &test) {
+        return may_match(test, pattern) && std::ranges::any_of(test.cases, is_selected);
+    });
 }
 
 Selection select(const Catalog &catalog, const std::vector<std::string> &names)
 {
     Selection selection;
+    selection.names = names;
     for (const std::string &name : names.empty() ? std::vector<std::string>{"all"} : names) {
         const std::string pattern = name == "all" ? "*" : name;
         const bool found = add_pattern(selection, catalog, pattern, nullptr);

@@ -16,6 +16,8 @@ struct Selection {
         std::vector<std::string> cases;
     };
 
+    /// As they were given.
+    std::vector<std::string> names;
     std::vector<Item> items;
     std::vector<Share> shares;
 

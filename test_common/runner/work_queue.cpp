@@ -1,14 +1,23 @@
 #include "runner/work_queue.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clconform {
 
 /// A crash or a hang in a shared program. Its case runs again alone, and that result is held back until the siblings
 /// have run too: if none of them brings the trouble back, it must not go unreported.
 struct Incident {
-    Result first, alone;
+    struct Sighting {
+        Result result{};
+        std::vector<protocol::Order> history{};
+    };
+
+    std::string name;
+    Sighting first, alone{};
     bool is_explained = false;
+
+    Sighting &decisive() { return is_explained ? alone : first; }
 };
 
 namespace {
@@ -28,16 +37,39 @@ Result completed(const Batch &batch, const std::string &name, Result result)
     return result;
 }
 
+/// A device that was away for a while, as after a reset, costs no case. A driver that died must not go unreported.
+Result with_bad_start(Result result, Result start)
+{
+    if (is_death(start.verdict) && !is_failure(result.verdict))
+        return start;
+    result.notes.push_back("an earlier worker for it did not start: " + start.message);
+    return result;
+}
+
 } // namespace
 
-void WorkQueue::add(const Catalog &catalog, const Selection &selection)
+std::vector<protocol::Order> Batch::orders() const
 {
+    if (retrial)
+        return retrial->orders();
+    return {protocol::Order{test->name, {cases.begin(), cases.end()}}};
+}
+
+std::vector<Batch> make_batches(const Catalog &catalog, const Selection &selection)
+{
+    std::vector<Batch> batches;
     for (const auto &[test, cases] : selection.shares) {
         const size_t parts = (cases.size() + test->batch - 1) / test->batch;
         const auto boundary = [&](size_t part) { return cases.begin() + std::ptrdiff_t(cases.size() * part / parts); };
         for (size_t part = 0; part < parts; ++part)
-            waiting_.push_back({&catalog, test, {boundary(part), boundary(part + 1)}});
+            batches.push_back({&catalog, test, {boundary(part), boundary(part + 1)}});
     }
+    return batches;
+}
+
+void WorkQueue::add(std::vector<Batch> batches)
+{
+    std::ranges::move(batches, std::back_inserter(waiting_));
     // Those that run alone go last, so that the other workers are stopped only once.
     std::stable_partition(waiting_.begin(), waiting_.end(), [](const Batch &batch) { return !batch.test->alone; });
 }
@@ -51,6 +83,8 @@ Batch WorkQueue::take()
 
 void WorkQueue::finish_first(Batch &batch, Result result, bool is_shared)
 {
+    if (batch.retrial)
+        return finish_rerun(batch, std::move(result));
     const std::string name = std::move(batch.cases.front());
     batch.cases.pop_front();
     const Verdict verdict = result.verdict;
@@ -59,18 +93,30 @@ void WorkQueue::finish_first(Batch &batch, Result result, bool is_shared)
 
     if (is_death(verdict) && is_shared) {
         leave_incident(batch);
-        batch.incident = std::make_shared<Incident>(Incident{completed(batch, name, std::move(result)), {}});
+        batch.incident = std::make_shared<Incident>(
+            Incident{name, {completed(batch, name, std::move(result)), std::move(batch.history)}});
         requeue_in_halves(batch);
         waiting_.push_front({batch.catalog, batch.test, {name}, batch.incident});
     } else {
         if (is_failure(verdict) && is_shared)
             result.notes.emplace_back("its kernel was compiled with its siblings'; if it passes alone, rerun the test");
-        accept(batch, name, std::move(result));
         if (is_failure(verdict))
             requeue_in_halves(batch);
+        accept(batch, name, std::move(result));
     }
     if (batch.cases.empty())
         leave_incident(batch);
+}
+
+void WorkQueue::finish_rerun(Batch &batch, Result result)
+{
+    if (!batch.retrial->weigh(std::move(result)))
+        return;
+    if (batch.retrial->is_settled())
+        deliver_(batch.retrial->take_failure());
+    else
+        waiting_.push_front({batch.catalog, batch.test, batch.cases, nullptr, batch.retrial});
+    batch.cases.clear();
 }
 
 void WorkQueue::abandon(const Result &result)
@@ -80,6 +126,21 @@ void WorkQueue::abandon(const Result &result)
         for (const std::string &name : batch.cases)
             accept(batch, name, result);
         leave_incident(batch);
+    }
+}
+
+void WorkQueue::cut_short(const std::string &note, bool blames_suspects)
+{
+    for (const Batch &batch : std::exchange(waiting_, {})) {
+        Result held;
+        if (batch.retrial)
+            held = batch.retrial->take_failure();
+        else if (batch.incident && blames_suspects)
+            held = std::exchange(batch.incident->decisive().result, {});
+        if (held.name.empty())
+            continue;
+        held.notes.push_back(note);
+        deliver_(std::move(held));
     }
 }
 
@@ -93,13 +154,15 @@ void WorkQueue::requeue_in_halves(Batch &batch)
     batch.cases.clear();
 }
 
-void WorkQueue::accept(const Batch &batch, const std::string &name, Result result)
+void WorkQueue::accept(Batch &batch, const std::string &name, Result result)
 {
+    if (auto start = std::exchange(batch.bad_start, std::nullopt))
+        result = with_bad_start(std::move(result), std::move(*start));
     result = completed(batch, name, std::move(result));
-    if (batch.incident && batch.incident->first.name == name)
-        batch.incident->alone = std::move(result);
+    if (batch.incident && batch.incident->name == name)
+        batch.incident->alone = {std::move(result), std::exchange(batch.history, {})};
     else
-        deliver_(std::move(result));
+        conclude(batch, std::move(result), std::exchange(batch.history, {}));
 }
 
 void WorkQueue::leave_incident(Batch &batch)
@@ -107,10 +170,21 @@ void WorkQueue::leave_incident(Batch &batch)
     const std::shared_ptr<Incident> incident = std::move(batch.incident);
     if (incident.use_count() != 1)
         return;
+    auto &[result, history] = incident->decisive();
     if (!incident->is_explained)
-        incident->first.notes.emplace_back("this happened once, with its siblings' kernels; alone its verdict is '" +
-                                           std::string(name_of(incident->alone.verdict)) + "'");
-    deliver_(std::move(incident->is_explained ? incident->alone : incident->first));
+        result.notes.emplace_back("this happened once, with its siblings' kernels; alone its verdict is '" +
+                                  std::string(name_of(incident->alone.result.verdict)) + "'");
+    conclude(batch, std::move(result), std::move(history));
+}
+
+void WorkQueue::conclude(const Batch &batch, Result result, std::vector<protocol::Order> history)
+{
+    const unsigned reruns = is_failure(result.verdict) && reruns_for_ ? reruns_for_(result) : 0;
+    if (reruns == 0)
+        return deliver_(std::move(result));
+    Batch rerun{batch.catalog, batch.test, {result.name}};
+    rerun.retrial = std::make_shared<Retrial>(std::move(result), batch.test->name, std::move(history), reruns);
+    waiting_.push_front(std::move(rerun));
 }
 
 } // namespace clconform

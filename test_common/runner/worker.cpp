@@ -42,6 +42,12 @@ public:
     void started(const std::string &) override { fmt::print("{}", protocol::kCaseMarker); }
     void progressed(bool is_shared) override { send(protocol::Progress{is_shared}); }
 
+    void attached(const Attachment &attachment) override
+    {
+        if (streams_attachments)
+            send(attachment);
+    }
+
     void finished(Result result) override
     {
         const bool failed = is_failure(result.verdict);
@@ -51,26 +57,29 @@ public:
             std::_Exit(EXIT_FAILURE);
     }
 
+    bool streams_attachments = false;
+
 private:
     std::FILE *orders_ = fdopen(protocol::kOrdersFd, "rb");
     std::FILE *events_ = fdopen(protocol::kEventsFd, "wb");
 };
 
-/// Standard input is a pipe that ends only when the supervisor does, even if that is killed outright.
-void die_with_supervisor()
+void probe(Environment &environment)
 {
-    std::thread([] {
-        char byte = 0;
-        while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
-        }
-        std::_Exit(EXIT_FAILURE);
-    }).detach();
+    const cl_uint word = 0;
+    const Queue queue = environment.device().create_queue(environment.context());
+    const Memory buffer = CL_CREATE(clCreateBuffer, environment.context(), CL_MEM_READ_WRITE, sizeof word, nullptr);
+    CL_CHECK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr));
+    CL_CHECK(clFinish(queue));
 }
 
 void serve(Channel &channel)
 {
     const protocol::Setup setup = protocol::decode_setup(channel.receive());
     Environment environment(open_device(setup), setup.settings, channel);
+    channel.streams_attachments = setup.streams_attachments;
+    if (setup.probes_device)
+        probe(environment);
     channel.send(identify(environment.device()));
     for (std::string line = channel.receive(); !line.empty(); line = channel.receive())
         run_order(environment, protocol::decode_order(line));
@@ -101,12 +110,22 @@ void run_order(Environment &environment, const protocol::Order &order)
     environment.run(test->traits(), cases);
 }
 
+void serve_supervisor()
+{
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
+    // Standard input is a pipe that ends only when the supervisor does, even if that is killed outright.
+    std::thread([] {
+        char byte = 0;
+        while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
+        }
+        std::_Exit(EXIT_FAILURE);
+    }).detach();
+}
+
 int worker_main()
 {
     Channel channel;
-    // A crash must not take the driver's last words with it.
-    std::setvbuf(stdout, nullptr, _IONBF, 0);
-    die_with_supervisor();
+    serve_supervisor();
     try {
         serve(channel);
         channel.send(protocol::Goodbye{});

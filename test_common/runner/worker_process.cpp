@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstring>
@@ -31,9 +32,9 @@ std::string describe_exit(int64_t status, int signal)
 
 } // namespace
 
-WorkerProcess::WorkerProcess(EventLoop &loop, const std::string &executable, bool echo,
-                             std::function<void(protocol::Event)> on_event)
-    : loop_(loop), echo_(echo), on_event_(std::move(on_event)), timer_(loop.open(uv_timer_init, this))
+WorkerProcess::WorkerProcess(EventLoop &loop, std::vector<std::string> command, bool echo,
+                             std::function<bool(std::string_view)> on_line)
+    : loop_(loop), echo_(echo), on_line_(std::move(on_line)), timer_(loop.open(uv_timer_init, this))
 {
     std::array<uv_stdio_container_t, 5> stdio{};
     for (uv_stdio_container_t &stream : stdio)
@@ -44,10 +45,10 @@ WorkerProcess::WorkerProcess(EventLoop &loop, const std::string &executable, boo
     orders_ = open_pipe(stdio[protocol::kOrdersFd].data.fd, true);
     events_ = open_pipe(stdio[protocol::kEventsFd].data.fd, false);
 
-    std::string program = executable, flag = protocol::kWorkerFlag;
-    std::array<char *, 3> arguments{program.data(), flag.data(), nullptr};
+    std::vector<char *> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(), [](std::string &word) { return word.data(); });
     uv_process_options_t options{};
-    options.file = program.c_str();
+    options.file = arguments.front();
     options.args = arguments.data();
     options.stdio = stdio.data();
     options.stdio_count = stdio.size();
@@ -62,7 +63,7 @@ WorkerProcess::WorkerProcess(EventLoop &loop, const std::string &executable, boo
     process_->data = this;
     for (const int fd : {STDIN_FILENO, STDOUT_FILENO, protocol::kOrdersFd, protocol::kEventsFd})
         close(stdio.at(fd).data.fd);
-    check_uv(status, "start " + executable);
+    check_uv(status, "start " + command.front());
     start_reading(events_.get());
     start_reading(output_.get());
 }
@@ -125,16 +126,12 @@ void WorkerProcess::on_events(std::string_view data)
     for (size_t end = data.find('\n'); end != std::string_view::npos && !ending_.timed_out; end = data.find('\n')) {
         const std::string line = std::exchange(partial_event_, {}).append(data.substr(0, end));
         data.remove_prefix(end + 1);
-        protocol::Event event;
-        try {
-            event = protocol::decode_event(line);
-        } catch (const std::exception &) {
+        if (!on_line_(line)) {
             ending_.how = "wrote over the pipe that carries its results";
             events_.reset();
             kill();
             return;
         }
-        on_event_(std::move(event));
     }
     partial_event_ += data;
 }

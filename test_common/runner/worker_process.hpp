@@ -20,9 +20,10 @@ public:
         std::string output;
     };
 
-    /// With `echo`, all that the driver prints is also passed to standard error.
-    WorkerProcess(EventLoop &loop, const std::string &executable, bool echo,
-                  std::function<void(protocol::Event)> on_event);
+    /// With `echo`, all that the driver prints is also passed to standard error. `on_line` takes each line of the
+    /// events pipe, and returns false for one that makes no sense, which ends the worker.
+    WorkerProcess(EventLoop &loop, std::vector<std::string> command, bool echo,
+                  std::function<bool(std::string_view)> on_line);
     WorkerProcess(const WorkerProcess &) = delete;
     WorkerProcess &operator=(const WorkerProcess &) = delete;
     ~WorkerProcess() { kill(); }
@@ -48,7 +49,7 @@ private:
 
     EventLoop &loop_;
     bool echo_;
-    std::function<void(protocol::Event)> on_event_;
+    std::function<bool(std::string_view)> on_line_;
     UvHandle<uv_process_t> process_;
     UvHandle<uv_pipe_t> lifeline_, orders_, events_, output_;
     UvHandle<uv_timer_t> timer_;

@@ -3,6 +3,7 @@
 //   MOCK_FAULT=<point>:<mishap>  dies at load, create_context, release_context or unload
 //   MOCK_ONCE=<path>             only in the process that first creates this file
 //   MOCK_DRIVER_VERSION=<text>   its CL_DRIVER_VERSION
+//   MOCK_LOST=<path>             while this file exists, the device is listed but takes no commands
 //   MOCK_BUILD_LOG=<path>        gets a line for each build
 //
 // A program fails to build if it has "#error", or "CLASH" twice. The compiler crashes on "POISON", or "BRAWL" twice.
@@ -11,6 +12,7 @@
 
 #include <CL/cl_icd.h>
 #include <cstring>
+#include <filesystem>
 #include <string>
 
 namespace {
@@ -163,6 +165,11 @@ cl_icd_dispatch make_table()
     };
     table.clCreateCommandQueue = [](auto, auto, auto, cl_int *status) { return create<cl_command_queue>(status); };
     table.clReleaseCommandQueue = release;
+    table.clCreateBuffer = [](auto, auto, auto, auto, cl_int *status) { return create<cl_mem>(status); };
+    table.clEnqueueWriteBuffer = [](auto, auto, auto, auto, auto, auto, auto, auto, auto) {
+        return std::filesystem::exists(variable("MOCK_LOST")) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    };
+    table.clReleaseMemObject = release;
     table.clFlush = table.clFinish = [](auto) { return CL_SUCCESS; };
     table.clCreateProgramWithSource = [](auto, auto, const char **texts, auto, cl_int *status) {
         return create<cl_program>(status, texts[0]);
