@@ -4,7 +4,9 @@
 function(clconform_add_area area)
     cmake_parse_arguments(PARSE_ARGV 1 ARG "NO_CTEST" "" "")
     set(target test_${area})
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+    # A private area's build folder may lie inside it.
+    list(FILTER sources EXCLUDE REGEX "^build[^/]*/")
     file(CONFIGURE OUTPUT main.cpp CONTENT [[
 #include "runner/area_main.hpp"
 int main(int argc, char **argv) { return clconform::area_main("${area}", argc, argv); }
@@ -12,7 +14,9 @@ int main(int argc, char **argv) { return clconform::area_main("${area}", argc, a
     add_executable(${target} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/main.cpp")
     target_include_directories(${target} PRIVATE .)
     target_link_libraries(${target} PRIVATE clconform_common)
-    target_precompile_headers(${target} REUSE_FROM clconform_test_header)
+    if(TARGET clconform_test_header)
+        target_precompile_headers(${target} REUSE_FROM clconform_test_header)
+    endif()
     if(ARG_NO_CTEST)
         return()
     endif()

@@ -22,6 +22,9 @@ target_compile_definitions(clconform_dependencies INTERFACE
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
     CL_USE_DEPRECATED_OPENCL_2_2_APIS)
 target_link_libraries(clconform_dependencies INTERFACE ${UV_LIBRARY} ${PUGIXML_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+    target_link_libraries(clconform_dependencies INTERFACE iphlpapi psapi userenv ws2_32) # For libuv.
+endif()
 target_link_options(clconform_dependencies INTERFACE -static-libstdc++ -static-libgcc)
 
 find_package(Vulkan QUIET OPTIONAL_COMPONENTS glslangValidator)

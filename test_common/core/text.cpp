@@ -1,10 +1,34 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
+#include <cstdint>
 #include <fmt/core.h>
 
 namespace clconform {
+namespace {
+
+/// The length of the first character, or 0 if it is a control or is not well-formed UTF-8.
+size_t printable_length(std::string_view text)
+{
+    const auto byte = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : uint8_t{0}; };
+    const auto length = static_cast<size_t>(std::countl_one(byte(0)));
+    if (length == 0)
+        return std::iscntrl(byte(0)) == 0 || byte(0) == '\n' || byte(0) == '\t' ? 1 : 0;
+    if (length == 1 || length > 4)
+        return 0;
+    uint32_t code = byte(0) & (0x7fU >> length);
+    for (size_t i = 1; i < length; ++i) {
+        if (std::countl_one(byte(i)) != 1)
+            return 0;
+        code = (code << 6U) | (byte(i) & 0x3fU);
+    }
+    constexpr uint32_t kLeast[] = {0xa0, 0x800, 0x10000};
+    return code >= kLeast[length - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+} // namespace
 
 std::string lowercase(std::string_view text)
 {
@@ -66,12 +90,11 @@ std::string shell_word(std::string_view text)
 std::string printable(std::string_view text)
 {
     std::string shown;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        if (std::iscntrl(byte) != 0 && c != '\n' && c != '\t')
-            shown += fmt::format("\\x{:02x}", byte);
-        else
-            shown += c;
+    while (!text.empty()) {
+        const size_t length = printable_length(text);
+        shown += length > 0 ? std::string(text.substr(0, length))
+                            : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+        text.remove_prefix(std::max<size_t>(length, 1));
     }
     return shown;
 }

@@ -63,6 +63,13 @@ TEST(Text, AShellGetsEachWordBackUnchanged)
     EXPECT_EQ(Sandbox().run(command).out, expected);
 }
 
+TEST(Text, OnlyPrintableUtf8ReachesALog)
+{
+    EXPECT_EQ(printable("caf\u00e9 \u20ac \U0001f600\t\n"), "caf\u00e9 \u20ac \U0001f600\t\n");
+    EXPECT_EQ(printable("\x1b \xff \xc2\x9b \xc0\x80 \xed\xa0\x80 \xe2\x82"),
+              R"(\x1b \xff \xc2\x9b \xc0\x80 \xed\xa0\x80 \xe2\x82)");
+}
+
 TEST(Citations, NeedADocumentAndAnAnchor)
 {
     EXPECT_EQ(expand_citations("api:clFlush c:integer-functions").size(), 2);

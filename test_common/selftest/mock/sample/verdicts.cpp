@@ -4,6 +4,7 @@
 #include "selftest/mock/mishap.hpp"
 
 #include <array>
+#include <thread>
 
 #define SAMPLE_RULE .spec = "api:clFinish", .rule = "The sample rule holds."
 
@@ -27,6 +28,17 @@ REGISTER_TEST(good_chatter, SAMPLE_RULE)
     std::puts("the driver says FAILED");
     t.note("CL_BUILD_PROGRAM_FAILURE was expected, and it passed");
     pass(t);
+}
+
+REGISTER_TEST(good_threads, SAMPLE_RULE)
+{
+    std::array<std::jthread, 4> threads;
+    for (std::jthread &thread : threads)
+        thread = std::jthread([&] {
+            t.progress();
+            t.note("checks and notes may come from any thread");
+            t.expect(t.device().supports(Scalar::f64), "the mock has lost fp64");
+        });
 }
 
 REGISTER_TEST_OVER(mismatch, row, kFour, SAMPLE_RULE) { t.expect_equal("the row", row == 1 ? 7 : row, row); }
