@@ -1,5 +1,7 @@
 #include "runner/worker.hpp"
 
+#include "runner/layer_hooks.hpp"
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -39,7 +41,20 @@ public:
         std::fflush(events_);
     }
 
-    void started(const std::string &) override { fmt::print("{}", protocol::kCaseMarker); }
+    void find_layers(const Device &device)
+    {
+        if (std::getenv("OPENCL_LAYERS") != nullptr)
+            layers_ = static_cast<const LayerHooks *>(
+                clGetExtensionFunctionAddressForPlatform(device.platform(), LayerHooks::kName));
+    }
+
+    void started(const std::string &name) override
+    {
+        fmt::print("{}", protocol::kCaseMarker);
+        if (layers_ != nullptr)
+            layers_->case_started(name.c_str());
+    }
+
     void progressed(bool is_shared) override { send(protocol::Progress{is_shared}); }
 
     void attached(const Attachment &attachment) override
@@ -51,9 +66,10 @@ public:
     void finished(Result result) override
     {
         const bool failed = is_failure(result.verdict);
+        const bool is_staged = layers_ != nullptr && layers_->case_ended(failed);
         send(std::move(result));
         // The driver is no longer trusted, not even to clean up.
-        if (failed)
+        if (failed && !is_staged)
             std::_Exit(EXIT_FAILURE);
     }
 
@@ -62,6 +78,7 @@ public:
 private:
     std::FILE *orders_ = fdopen(protocol::kOrdersFd, "rb");
     std::FILE *events_ = fdopen(protocol::kEventsFd, "wb");
+    const LayerHooks *layers_ = nullptr;
 };
 
 void probe(Environment &environment)
@@ -80,6 +97,7 @@ void serve(Channel &channel)
     channel.streams_attachments = setup.streams_attachments;
     if (setup.probes_device)
         probe(environment);
+    channel.find_layers(environment.device());
     channel.send(identify(environment.device()));
     for (std::string line = channel.receive(); !line.empty(); line = channel.receive())
         run_order(environment, protocol::decode_order(line));

@@ -1,0 +1,129 @@
+// The trace layer: for each case, the functions that it called, what they returned, and the objects that it leaked.
+
+#include "layers/core/layer.hpp"
+#include "opencl/status.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
+
+namespace clconform::layers {
+namespace {
+
+class Trace : public Layer {
+public:
+    void handle(Call &call) override
+    {
+        // Counted first, because once an object is gone another thread may be given its address.
+        if (call.name().starts_with("clRelease") || call.is("clSVMFree"))
+            count_reference(call.get("object"), -1);
+        call.forward();
+        const std::scoped_lock lock(mutex_);
+        ++calls_[{call.name(), call.status}];
+        if (call.status == CL_SUCCESS)
+            note_objects(call);
+    }
+
+    void case_started(const std::string &name) override
+    {
+        const std::scoped_lock lock(mutex_);
+        report_calls();
+        case_ = name;
+    }
+
+    bool case_ended(bool failed) override
+    {
+        const std::scoped_lock lock(mutex_);
+        report_calls();
+        // A failed case has not cleaned up yet. Contexts and programs may be shared with later cases.
+        if (failed)
+            objects_.clear();
+        report_leaks([](std::string_view maker) { return maker != "clCreateContext" && maker != kProgramMaker; });
+        return false;
+    }
+
+    void process_ending() override
+    {
+        const std::scoped_lock lock(mutex_);
+        report_calls();
+        report_leaks([](std::string_view) { return true; });
+    }
+
+private:
+    static constexpr std::string_view kProgramMaker = "clCreateProgramWithSource";
+
+    struct Object {
+        std::string owner;
+        std::string_view maker;
+        int references = 1;
+    };
+
+    void count_reference(Word handle, int change)
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto found = objects_.find(handle);
+            found != objects_.end() && (found->second.references += change) == 0)
+            objects_.erase(found);
+    }
+
+    void note_objects(const Call &call)
+    {
+        const auto add = [&](Word handle) {
+            if (handle != 0)
+                objects_[handle] = {case_, call.name()};
+        };
+        if (!call.name().starts_with("clEnqueueMap"))
+            add(call.result);
+        if (const auto *event = call.get<cl_event *>("event"))
+            add(to_word(*event));
+        for (void *created : created_by(call))
+            add(to_word(created));
+        for (void *freed : call.list<void *>("freed_count", "freed"))
+            objects_.erase(to_word(freed));
+        if (call.name().starts_with("clRetain"))
+            count_reference(call.get("object"), 1);
+    }
+
+    /// What a function that fills an array with new objects has put there.
+    static std::span<void *> created_by(const Call &call)
+    {
+        const auto slots = call.list<void *>("capacity", "created");
+        if (slots.empty())
+            return slots;
+        cl_uint count = 0;
+        Call counting = call;
+        counting.set("capacity", 0);
+        counting.set("created", 0);
+        counting.set("count_ret", &count);
+        counting.forward();
+        return slots.first(std::min<size_t>(count, slots.size()));
+    }
+
+    void report_calls()
+    {
+        for (const auto &[call, count] : std::exchange(calls_, {}))
+            log_line({case_, "call", std::string(call.first), status_name(call.second), std::to_string(count)});
+    }
+
+    void report_leaks(bool (*is_due)(std::string_view maker))
+    {
+        std::erase_if(objects_, [&](const auto &item) {
+            const Object &object = item.second;
+            if (is_due(object.maker))
+                log_line({object.owner, "leak", std::string(object.maker)});
+            return is_due(object.maker);
+        });
+    }
+
+    std::recursive_mutex mutex_;
+    std::string case_ = "start-up";
+    std::map<std::pair<std::string_view, cl_int>, size_t> calls_;
+    std::map<Word, Object> objects_;
+};
+
+} // namespace
+
+std::unique_ptr<Layer> make_layer() { return std::make_unique<Trace>(); }
+
+} // namespace clconform::layers

@@ -1,0 +1,239 @@
+#include "sweep.hpp"
+
+#include "core/names.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <fmt/core.h>
+
+namespace clconform::sweep {
+namespace {
+
+constexpr double kCleanTimeout = 60;
+/// A test that has shown no failure is swept on this many cases, and one that fails anyway is given up after as many.
+constexpr size_t kMostCases = 8;
+/// How often a fault is tried if it is explained, or if it has not fired.
+constexpr size_t kFewTries = 2;
+
+/// The harness's own complaints, which a test makes without expecting anything.
+constexpr std::string_view kSetUpMessages[] = {
+    "* returned CL_*",         "* returned status *",   "* returned NULL *",
+    "* did not report a size", "* reports a size of *", "* reports * bytes for a list *",
+    "the guard zone *",
+};
+
+/// The faults most likely to show that a test can fail come first, and those that cost a compilation or a time-out
+/// last.
+constexpr std::string_view kOrder[] = {"*:error:*", "*Kernel*:drop", "*:out:*", "clEnqueue*", "clCommand*", "*:wrong"};
+constexpr std::string_view kCostly[] = {"source:*", "*Program*", "clSet*", "clRetain*", "*:refused"};
+
+size_t rank(const std::string &fault)
+{
+    const auto position = [&](std::span<const std::string_view> patterns) -> size_t {
+        return std::ranges::find_if(patterns, [&](auto one) { return glob_matches(one, fault); }) - patterns.begin();
+    };
+    const size_t costly = position(kCostly);
+    return costly < std::size(kCostly) ? std::size(kOrder) + 1 + costly : position(kOrder);
+}
+
+/// A crash, a hang or an exit turns any test red, and so says nothing about one.
+bool is_process_fault(const std::string &fault) { return glob_matches("*:process:*", fault); }
+
+std::string first_line(const std::string &text) { return printable(text.substr(0, text.find('\n'))); }
+
+} // namespace
+
+Catch classify(const Result &result)
+{
+    if (!is_failure(result.verdict))
+        return Catch::missed;
+    if (result.verdict == Verdict::crash || result.verdict == Verdict::timeout)
+        return Catch::crash;
+    if (result.verdict == Verdict::error)
+        return Catch::set_up;
+    for (const std::string &line : split(result.message, "\n")) {
+        if (line.starts_with("clBuildProgram returned") && line.ends_with("its log:"))
+            break;
+        const auto matches = [&](std::string_view pattern) { return glob_matches(pattern, line); };
+        if (matches("*; expected *") || !(matches("and * more") || std::ranges::any_of(kSetUpMessages, matches)))
+            return Catch::expectation;
+    }
+    return Catch::set_up;
+}
+
+void Sweep::add(const Target &target)
+{
+    std::vector<std::string> cases = target.cases;
+    Random(0, target.test).shuffle(cases);
+    std::set<std::string> witnesses;
+    for (const auto &[fault, witness] : lists_.witnesses)
+        witnesses.insert(witness);
+
+    Reach reach = effort_.survey && cases.size() > effort_.cases
+                      ? subject_.survey(target.executable, target.cases, kCleanTimeout)
+                      : Reach();
+    TestState test;
+    size_t passed = 0, failed = 0;
+    std::string excuse;
+    for (const std::string &name : cases) {
+        const size_t wanted = test.proof.empty() ? std::max(effort_.cases, kMostCases) : effort_.cases;
+        const auto leads_on = [&](const std::string &fault) { return is_lead(fault, target, name, test); };
+        const bool is_wanted = passed < wanted || std::ranges::any_of(reach[name], leads_on);
+        if (!(is_wanted && failed < kMostCases) && !witnesses.contains(target.area + "/" + name))
+            continue;
+        const Result clean = sweep_case(target, name, test);
+        passed += clean.verdict == Verdict::pass ? 1 : 0;
+        failed += is_failure(clean.verdict) ? 1 : 0;
+        if (excuse.empty() || is_failure(clean.verdict))
+            excuse = fmt::format("{}: {}", name_of(clean.verdict), first_line(clean.message));
+    }
+
+    const std::string title = target.area + "/" + target.test;
+    if (passed == 0) {
+        ++not_swept_;
+        fmt::print("{}: not swept ({})\n", title, excuse);
+    } else if (test.proof.empty()) {
+        unable_to_fail_.push_back(title);
+        fmt::print("{}: CANNOT FAIL; no expectation caught any of {}\n", title, counted(test.answers.size(), "fault"));
+    } else {
+        ++proven_;
+        fmt::print("{}: catches {}\n", title, test.proof);
+    }
+    for (const auto &[fault, answer] : test.answers)
+        if (answer == Catch::missed && effort_.every_pair && !lists_.explains(fault, {target.area}))
+            fmt::print("    misses {}\n", fault);
+    std::fflush(stdout);
+}
+
+Result Sweep::sweep_case(const Target &target, const std::string &name, TestState &test)
+{
+    const auto run = [&](const char *fault, bool reuse) {
+        return subject_.run(target.executable, name, fault, reuse, kCleanTimeout);
+    };
+    // Reuse is trusted only if the case passes both before and after the faults.
+    for (bool reuse = true;; reuse = false) {
+        const Outcome probe = run(Subject::kProbe, reuse);
+        if (probe.result.verdict == Verdict::fail && reuse)
+            continue;
+        if (probe.result.verdict != Verdict::pass)
+            return probe.result;
+        if (probe.reached.empty())
+            throw UsageError(fmt::format("{} passed without a call to the fault layer. Does the ICD loader support "
+                                         "OPENCL_LAYERS?",
+                                         name));
+        const std::vector<Trial> trials = try_faults(target, name, probe, reuse, test);
+        if (std::ranges::any_of(trials, [](const Trial &trial) { return trial.answer != Catch::missed; })) {
+            const Result control = run(Subject::kNoFault, reuse).result;
+            if (control.verdict != Verdict::pass && reuse)
+                continue;
+            if (control.verdict != Verdict::pass)
+                return control;
+        }
+        for (const Trial &trial : trials)
+            record(target, name, trial, test);
+        std::erase_if(lists_.witnesses, [&](const auto &item) {
+            return item.second == target.area + "/" + name && faults_[item.first].best == Catch::missed;
+        });
+        return probe.result;
+    }
+}
+
+bool Sweep::is_open(const std::string &fault, const Target &target, const std::string &name) const
+{
+    if (const auto witness = lists_.witnesses.find(fault); witness != lists_.witnesses.end()) {
+        if (witness->second == target.area + "/" + name)
+            return true;
+        // A crash may be luck, so a few more cases get the chance to do better.
+        if (!faults_.contains(fault) || faults_.at(fault).best != Catch::crash)
+            return false;
+    }
+    const auto found = faults_.find(fault);
+    if (found == faults_.end() || found->second.tries < kFewTries)
+        return true;
+    const Fault &known = found->second;
+    return known.best == Catch::missed && !known.areas.empty() && !lists_.explains(fault, known.areas);
+}
+
+bool Sweep::is_lead(const std::string &fault, const Target &target, const std::string &name, TestState &test) const
+{
+    // In a batch, one case compiles the sources of all.
+    return !fault.starts_with("source:") && !is_process_fault(fault) && test.tries[fault] < kMostCases &&
+           !lists_.explains(fault, {target.area}) && is_open(fault, target, name);
+}
+
+std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::string &name, const Outcome &probe,
+                                            bool reuse, const TestState &test)
+{
+    std::vector<std::string> faults = probe.reached;
+    std::erase_if(faults, is_process_fault);
+    std::ranges::stable_sort(faults, {}, rank);
+
+    std::vector<Trial> trials;
+    bool is_proven = !test.proof.empty();
+    for (const std::string &fault : faults) {
+        const auto answer = test.answers.find(fault);
+        const bool is_unpaired = effort_.every_pair && !lists_.explains(fault, {target.area}) &&
+                                 (answer == test.answers.end() || answer->second == Catch::missed);
+        if (is_proven && !is_unpaired && !is_open(fault, target, name))
+            continue;
+        const double timeout = fault.starts_with("source:") ? kCleanTimeout : 3 + 4 * probe.result.seconds;
+        const Outcome outcome = subject_.run(target.executable, name, fault, reuse, timeout);
+        trials.push_back({fault, outcome.has_fired, classify(outcome.result)});
+        is_proven = is_proven || (outcome.has_fired && trials.back().answer == Catch::expectation);
+    }
+    return trials;
+}
+
+void Sweep::record(const Target &target, const std::string &name, const Trial &trial, TestState &test)
+{
+    Fault &fault = faults_[trial.fault];
+    ++fault.tries;
+    ++test.tries[trial.fault];
+    if (!trial.has_fired)
+        return;
+    const std::string full_name = target.area + "/" + name;
+    fault.areas.insert(target.area);
+    test.answers[trial.fault] = std::max(test.answers[trial.fault], trial.answer);
+    if (trial.answer == Catch::missed)
+        fault.missed_by.push_back(full_name);
+    if (trial.answer > fault.best && (fault.best == Catch::crash || !lists_.witnesses.contains(trial.fault)))
+        lists_.witnesses[trial.fault] = full_name;
+    fault.best = std::max(fault.best, trial.answer);
+    if (trial.answer == Catch::expectation && test.proof.empty())
+        test.proof = trial.fault;
+}
+
+bool Sweep::report() const
+{
+    std::map<Catch, size_t> caught;
+    size_t fired = 0, elsewhere = 0, explained = 0, unexplained = 0;
+    for (const auto &[name, fault] : faults_) {
+        if (fault.areas.empty())
+            continue;
+        ++fired;
+        if (fault.best != Catch::missed) {
+            ++caught[fault.best];
+        } else if (lists_.explains(name, fault.areas)) {
+            ++explained;
+        } else if (lists_.witnesses.contains(name)) {
+            ++elsewhere;
+        } else {
+            fmt::print("{}SURVIVED {} in {}, such as {}\n", unexplained++ == 0 ? "\n" : "", name,
+                       counted(fault.missed_by.size(), "case"), fault.missed_by.back());
+        }
+    }
+    for (const std::string &test : unable_to_fail_)
+        fmt::print("CANNOT FAIL {}\n", test);
+    fmt::print("\nTests: {} can fail, {} cannot, {} not swept\n", proven_, unable_to_fail_.size(), not_swept_);
+    fmt::print("Faults: {} fired; caught by an expectation {}, a set-up check {}, a crash or time-out {}, a case that "
+               "was not run {}; {} explained, {} unexplained\n",
+               fired, caught[Catch::expectation], caught[Catch::set_up], caught[Catch::crash], elsewhere, explained,
+               unexplained);
+    fmt::print("{} in {}, on {}\n", counted(subject_.runs(), "run"), counted(subject_.workers(), "worker"),
+               subject_.device() ? printable(subject_.device()->device) : "no device");
+    return proven_ > 0 && unable_to_fail_.empty() && unexplained == 0;
+}
+
+} // namespace clconform::sweep
