@@ -47,7 +47,8 @@ void Subject::start(const std::string &executable)
     stop();
     ++workers_;
     executable_ = executable;
-    worker_.emplace(loop_, executable, false, [this](protocol::Event event) { on_event(std::move(event)); });
+    worker_.emplace(loop_, std::vector<std::string>{executable, protocol::kWorkerFlag}, false,
+                    [this](std::string_view line) { return hear(line); });
     worker_->send(encode(setup_));
     worker_->set_deadline(kStartSeconds);
 }
@@ -63,8 +64,14 @@ void Subject::stop()
     is_worn_ = false;
 }
 
-void Subject::on_event(protocol::Event event)
+bool Subject::hear(std::string_view line)
 {
+    protocol::Event event;
+    try {
+        event = protocol::decode_event(line);
+    } catch (const std::exception &) {
+        return false;
+    }
     if (const auto *refused = std::get_if<protocol::Refused>(&event))
         throw UsageError(refused->message);
     if (auto *result = std::get_if<Result>(&event); result != nullptr && results_due_ > 0) {
@@ -75,6 +82,7 @@ void Subject::on_event(protocol::Event event)
         device_ = *device;
     }
     worker_->set_deadline(results_due_ > 0 ? timeout_ : 0);
+    return true;
 }
 
 Result Subject::order(const std::string &executable, const std::vector<std::string> &cases, const std::string &fault,

@@ -44,7 +44,7 @@ private:
                  double timeout);
     /// The faults that the layer logged in this way during the last order, by case.
     Reach logged(std::string_view kind) const;
-    void on_event(protocol::Event event);
+    bool hear(std::string_view line);
 
     std::filesystem::path folder_;
     protocol::Setup setup_;
