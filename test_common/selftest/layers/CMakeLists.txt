@@ -6,7 +6,7 @@ add_library(clconform_layer_core OBJECT ${sources})
 target_include_directories(clconform_layer_core PUBLIC ..)
 target_link_libraries(clconform_layer_core PUBLIC clconform_common)
 
-foreach(layer faults trace)
+foreach(layer awkward faults trace)
     file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     add_library(clconform_${layer} MODULE ${sources})
     target_link_libraries(clconform_${layer} PRIVATE clconform_layer_core)

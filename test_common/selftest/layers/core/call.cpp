@@ -50,4 +50,17 @@ Word Call::conclude() const
     return entry_->returns_status ? to_word(status) : result;
 }
 
+std::string source_text(const Call &call)
+{
+    const auto *const lengths = call.get<const size_t *>("lengths");
+    std::string text;
+    for (size_t i = 0; const char *piece : call.list<const char *>("string_count", "strings")) {
+        if (piece == nullptr)
+            return {};
+        text += lengths != nullptr && lengths[i] > 0 ? std::string_view(piece, lengths[i]) : piece;
+        ++i;
+    }
+    return text;
+}
+
 } // namespace clconform::layers

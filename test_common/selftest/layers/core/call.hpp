@@ -92,4 +92,7 @@ private:
     bool is_answered_ = false;
 };
 
+/// The text that a call to clCreateProgramWithSource passes. Empty if the arguments are invalid.
+std::string source_text(const Call &call);
+
 } // namespace clconform::layers

@@ -200,7 +200,7 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
     if (name.starts_with("clCommand"))
         return intercept_recorder(revision_of(platform, commands::kExtension), name, address);
 
-    EXTENSION("clCreateCommandBufferKHR", commands::Create, "_ _ properties errcode");
+    EXTENSION("clCreateCommandBufferKHR", commands::Create, "queue_count queues properties errcode");
     EXTENSION("clFinalizeCommandBufferKHR", commands::Finalize, "object");
     EXTENSION("clRetainCommandBufferKHR", commands::Retain, "object");
     EXTENSION("clReleaseCommandBufferKHR", commands::Release, "object");

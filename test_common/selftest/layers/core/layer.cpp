@@ -30,12 +30,6 @@ Library &library()
     return instance;
 }
 
-[[noreturn]] void give_up(const std::string &message)
-{
-    std::fprintf(stderr, "clconform layer: %s\n", message.c_str());
-    std::abort();
-}
-
 void case_started(const char *name)
 {
     if (const LayerHooks *hooks = library().hooks_below)
@@ -89,6 +83,12 @@ const Entry *find_entry(std::string_view name)
     const std::scoped_lock lock(library().mutex);
     const auto found = library().entries.find(name);
     return found == library().entries.end() ? nullptr : found->second;
+}
+
+void give_up(const std::string &message)
+{
+    std::fprintf(stderr, "clconform layer: %s\n", message.c_str());
+    std::abort();
 }
 
 std::string environment_variable(const char *name)

@@ -30,6 +30,9 @@ const cl_icd_dispatch &below();
 /// NULL for an extension function whose address the program has not asked for.
 const Entry *find_entry(std::string_view name);
 
+/// A layer cannot throw through the loader, so it prints the message and aborts.
+[[noreturn]] void give_up(const std::string &message);
+
 /// Empty if it is not set.
 std::string environment_variable(const char *name);
 

@@ -5,19 +5,6 @@
 
 namespace clconform::layers {
 
-std::string source_text(const Call &call)
-{
-    const auto *const lengths = call.get<const size_t *>("lengths");
-    std::string text;
-    for (size_t i = 0; const char *piece : call.list<const char *>("string_count", "strings")) {
-        if (piece == nullptr)
-            return {};
-        text += lengths != nullptr && lengths[i] > 0 ? std::string_view(piece, lengths[i]) : piece;
-        ++i;
-    }
-    return text;
-}
-
 void ProgramPool::forward(Call &call)
 {
     if (call.is("clCreateProgramWithSource"))

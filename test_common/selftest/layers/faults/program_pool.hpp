@@ -7,9 +7,6 @@
 
 namespace clconform::layers {
 
-/// The text that a call to clCreateProgramWithSource passes. Empty if the arguments are invalid.
-std::string source_text(const Call &call);
-
 /// Spares a case that is run again and again its compilations, by giving it the programs of its last run.
 /// A test about programs can tell, so the sweep checks that the case still passes.
 class ProgramPool {
