@@ -1,7 +1,9 @@
 #include "core/names.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "runner/area_queries.hpp"
 #include "runner/command_line.hpp"
+#include "runner/query.hpp"
 #include "sweep.hpp"
 
 #include <cmath>
@@ -25,7 +27,7 @@ struct Options {
 
 std::optional<Options> parse(int argc, char **argv)
 {
-    const fs::path home = fs::absolute(argv[0]).parent_path();
+    const fs::path home = fs::path(own_path()).parent_path();
     Options options{{}, home, home / "libclconform_faults.so", home, {}, {}};
     options.setup.settings.level = Level::quick;
 
@@ -50,17 +52,6 @@ std::optional<Options> parse(int argc, char **argv)
     return options;
 }
 
-std::vector<std::string> list_cases(const std::string &executable)
-{
-    std::FILE *const pipe = popen((shell_word(executable) + " --list-cases").c_str(), "r");
-    std::string text;
-    for (int c = 0; pipe != nullptr && (c = std::fgetc(pipe)) != EOF;)
-        text += static_cast<char>(c);
-    if (pipe == nullptr || pclose(pipe) != 0)
-        throw UsageError(fmt::format("{} did not list its cases", executable));
-    return split(text);
-}
-
 /// Every test under the folder, by `area/test`.
 std::map<std::string, Target> find_tests(const fs::path &folder)
 {
@@ -70,12 +61,11 @@ std::map<std::string, Target> find_tests(const fs::path &folder)
         if (!name.starts_with("test_") || !file.is_regular_file() ||
             (file.status().permissions() & fs::perms::owner_exec) == fs::perms::none)
             continue;
-        const std::string area = name.substr(name.find('_') + 1), executable = fs::absolute(file.path());
-        for (const std::string &one : list_cases(executable)) {
-            const std::string test = one.substr(0, one.find('/'));
-            tests.try_emplace(fmt::format("{}/{}", area, test), Target{area, executable, test, {}})
-                .first->second.cases.push_back(one);
-        }
+        const std::string executable = fs::absolute(file.path());
+        const Catalog catalog = ask_catalog(executable);
+        for (const TestInfo &test : catalog.tests)
+            tests[catalog.area + "/" + test.name] = {catalog.area, executable, test.name, test.cases,
+                                                     test.own_process ? 1 : test.batch};
     }
     if (tests.empty())
         throw UsageError(fmt::format("there is no test_* executable under {}", folder.string()));

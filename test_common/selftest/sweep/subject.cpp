@@ -11,7 +11,6 @@ namespace clconform::sweep {
 namespace {
 
 constexpr double kStartSeconds = 120;
-constexpr size_t kSurveyBatch = 72;
 
 std::filesystem::path make_temporary_folder()
 {
@@ -133,11 +132,12 @@ Outcome Subject::run(const std::string &executable, const std::string &case_name
     return outcome;
 }
 
-Reach Subject::survey(const std::string &executable, const std::vector<std::string> &cases, double timeout)
+Reach Subject::survey(const std::string &executable, const std::vector<std::string> &cases, size_t batch,
+                      double timeout)
 {
     Reach reach;
-    for (size_t first = 0; first < cases.size(); first += kSurveyBatch) {
-        order(executable, {cases.begin() + first, cases.begin() + std::min(first + kSurveyBatch, cases.size())}, kProbe,
+    for (size_t first = 0; first < cases.size(); first += batch) {
+        order(executable, {cases.begin() + first, cases.begin() + std::min(first + batch, cases.size())}, kProbe,
               timeout);
         reach.merge(logged("reached"));
     }

@@ -29,7 +29,7 @@ public:
     Outcome run(const std::string &executable, const std::string &case_name, const std::string &fault, bool reuse,
                 double timeout);
     /// Probes sibling cases in batches, which is far cheaper than one by one. Gives the faults that each reached.
-    Reach survey(const std::string &executable, const std::vector<std::string> &cases, double timeout);
+    Reach survey(const std::string &executable, const std::vector<std::string> &cases, size_t batch, double timeout);
     /// The next run gets a new worker.
     void stop();
 

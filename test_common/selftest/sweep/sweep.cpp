@@ -57,7 +57,9 @@ Catch classify(const Result &result)
         if (line.starts_with("clBuildProgram returned") && line.ends_with("its log:"))
             break;
         const auto matches = [&](std::string_view pattern) { return glob_matches(pattern, line); };
-        if (matches("*; expected *") || !(matches("and * more") || std::ranges::any_of(kSetUpMessages, matches)))
+        if (matches(" *") || matches("and * more"))
+            continue;
+        if (matches("*; expected *") || std::ranges::none_of(kSetUpMessages, matches))
             return Catch::expectation;
     }
     return Catch::set_up;
@@ -72,7 +74,7 @@ void Sweep::add(const Target &target)
         witnesses.insert(witness);
 
     Reach reach = effort_.survey && cases.size() > effort_.cases
-                      ? subject_.survey(target.executable, target.cases, kCleanTimeout)
+                      ? subject_.survey(target.executable, target.cases, target.batch, kCleanTimeout)
                       : Reach();
     TestState test;
     size_t passed = 0, failed = 0;

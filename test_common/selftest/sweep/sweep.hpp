@@ -8,6 +8,7 @@ namespace clconform::sweep {
 struct Target {
     std::string area, executable, test;
     std::vector<std::string> cases;
+    size_t batch = 1;
 };
 
 struct Effort {

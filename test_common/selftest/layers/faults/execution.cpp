@@ -17,8 +17,11 @@ constexpr std::string_view kForgettable[] = {"clSet",    "clRetain", "clRelease"
 
 void break_process(const Site &site)
 {
-    if (site.strikes("process:crash"))
+    if (site.strikes("process:crash")) {
+        // LLVM, inside a driver, installs a handler that returns.
+        std::signal(SIGSEGV, SIG_DFL);
         std::raise(SIGSEGV);
+    }
     if (site.strikes("process:abort"))
         std::abort();
     if (site.strikes("process:exit"))

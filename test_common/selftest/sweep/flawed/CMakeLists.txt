@@ -1,0 +1,2 @@
+clconform_add_area(flawed NO_CTEST)
+set_target_properties(test_flawed PROPERTIES OUTPUT_NAME flawed_area)
