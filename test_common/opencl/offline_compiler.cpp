@@ -111,6 +111,20 @@ private:
 
 } // namespace
 
+std::vector<std::string> OfflineCompilation::arguments() const
+{
+    using Self = OfflineCompilation;
+    std::vector<std::string> words;
+    for (const auto &[option, member] :
+         {std::pair("--compilation-mode", &Self::mode), std::pair("--compilation-program", &Self::program),
+          std::pair("--compilation-cache-path", &Self::cache_path),
+          std::pair("--compilation-cache-mode", &Self::cache_mode), std::pair("--spirv-validator", &Self::validator)})
+        if (this->*member != Self().*member)
+            words.push_back((this->*member).empty() ? "--disable-spirv-validation"
+                                                    : fmt::format("{}={}", option, this->*member));
+    return words;
+}
+
 void use_offline_compilation(Device &device, const OfflineCompilation &compilation)
 {
     if (compilation.cache_path.empty() && (compilation.only_dumps() || compilation.cache_mode == "force-read"))

@@ -18,6 +18,8 @@ struct OfflineCompilation {
     /// Empty for no validation.
     std::string validator = "spirv-val";
 
+    /// The options that give these settings, for a rerun.
+    std::vector<std::string> arguments() const;
     bool only_dumps() const { return cache_mode == "dump-cl-files"; }
 };
 

@@ -90,6 +90,8 @@ std::string Judge::rerun_command(const Result &result) const
         words.push_back(std::to_string(settings.elements));
     if (settings.level != Level::standard)
         words.push_back(fmt::format("--level {}", name_of(settings.level)));
+    for (const std::string &option : options_.schedule.setup.compilation.arguments())
+        words.push_back(shell_word(option));
     return fmt::format("{} --seed {}", join(words, " "), settings.seed);
 }
 

@@ -128,6 +128,19 @@ void add_schedule(CLI::App &app, Schedule &schedule)
     app.add_flag("--show-driver-output", schedule.echo_driver_output, "Pass all that the driver prints to stderr");
 }
 
+void add_compilation(CLI::App &app, OfflineCompilation &compilation)
+{
+    app.add_option("--compilation-mode", compilation.mode, "Compile in the driver (the default), or outside it")
+        ->check(CLI::IsMember({"online", "binary", "spir-v"}));
+    add_path(app, "--compilation-program", compilation.program, "PROGRAM",
+             "The outside compiler (default: cl_offline_compiler)");
+    add_path(app, "--compilation-cache-path", compilation.cache_path, "FOLDER", "Keep its sources and outputs here");
+    app.add_option("--compilation-cache-mode", compilation.cache_mode, "How that cache is used (default: the first)")
+        ->check(CLI::IsMember({"compile-if-absent", "force-read", "overwrite", "dump-cl-files"}));
+    add_path(app, "--spirv-validator", compilation.validator, "PROGRAM", "What checks its SPIR-V (default: spirv-val)");
+    app.add_flag_callback("--disable-spirv-validation", [&] { compilation.validator.clear(); }, "Do not check it");
+}
+
 } // namespace
 
 DeviceChoice parse_address(std::string_view what, std::string_view text)
@@ -150,6 +163,7 @@ bool parse_run_options(CLI::App &app, const std::vector<std::string> &arguments,
     app.add_option("name", words, fmt::format("{} (globs work; default: all), and {}", names_help, kWords))
         ->type_name("");
     add_schedule(app, options.schedule);
+    add_compilation(app, options.schedule.setup.compilation);
     app.add_option("--baseline", options.baseline, "Known results: a file, a folder, or auto for the shipped ones")
         ->type_name("FILE")
         ->take_last();

@@ -53,6 +53,8 @@ std::string encode(const Setup &setup)
               {"require", setup.required_extensions}};
     json["probe"] = setup.probes_device;
     json["stream"] = setup.streams_attachments;
+    const auto &[mode, program, cache_path, cache_mode, validator] = setup.compilation;
+    json["compilation"] = {mode, program, cache_path, cache_mode, validator};
     if (setup.device.platform_index)
         json["pid"] = *setup.device.platform_index;
     if (setup.device.device_index)
@@ -66,9 +68,11 @@ Setup decode_setup(std::string_view line)
     const auto index = [&](const char *key) {
         return json.contains(key) ? std::optional(json[key].get<unsigned>()) : std::nullopt;
     };
+    const Json &offline = json.at("compilation");
     return {{json.at("seed"), json.at("level"), json.at("elements"), json.at("threads")},
             {index("pid"), index("id"), json.at("type"), json.at("name")},
             json.at("require"),
+            {offline.at(0), offline.at(1), offline.at(2), offline.at(3), offline.at(4)},
             json.at("probe"),
             json.at("stream")};
 }

@@ -2,6 +2,7 @@
 
 #include "core/result.hpp"
 #include "opencl/discovery.hpp"
+#include "opencl/offline_compiler.hpp"
 
 #include <string>
 #include <variant>
@@ -21,6 +22,7 @@ struct Setup {
     Settings settings;
     DeviceChoice device;
     std::vector<std::string> required_extensions;
+    OfflineCompilation compilation;
     /// Give the device a little work before saying that it is ready: a lost one may still be listed.
     bool probes_device = false;
     /// Send each attachment as it is made, so that it outlives a crash.

@@ -108,11 +108,12 @@ void serve(Channel &channel)
 
 Device open_device(const protocol::Setup &setup)
 {
-    const Device device = choose_device(setup.device);
+    Device device = choose_device(setup.device);
     for (const std::string &extension : setup.required_extensions)
         if (!device.has_extension(extension))
             throw UsageError(fmt::format("{} is required, and {} does not have it", extension,
                                          device.info<std::string>(CL_DEVICE_NAME)));
+    use_offline_compilation(device, setup.compilation);
     return device;
 }
 

@@ -113,6 +113,9 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *
         return reply.text("FULL_PROFILE");
     case CL_DEVICE_EXTENSIONS:
         return reply.text("cl_khr_fp64 cl_mock_extension");
+    case CL_DEVICE_ADDRESS_BITS:
+        return reply.plain(cl_uint{64});
+    case CL_DEVICE_IMAGE_SUPPORT:
     case CL_DEVICE_COMPILER_AVAILABLE:
         return reply.plain(cl_bool{CL_TRUE});
     default:
@@ -173,6 +176,9 @@ cl_icd_dispatch make_table()
     table.clFlush = table.clFinish = [](auto) { return CL_SUCCESS; };
     table.clCreateProgramWithSource = [](auto, auto, const char **texts, auto, cl_int *status) {
         return create<cl_program>(status, texts[0]);
+    };
+    table.clCreateProgramWithBinary = [](auto, auto, auto, auto sizes, auto binaries, auto, cl_int *status) {
+        return create<cl_program>(status, std::string(binaries[0], binaries[0] + sizes[0]));
     };
     table.clBuildProgram = build;
     table.clGetProgramBuildInfo = [](auto, auto, auto, size_t room, void *value, size_t *size_ret) {

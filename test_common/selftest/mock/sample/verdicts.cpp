@@ -43,7 +43,7 @@ REGISTER_TEST(good_threads, SAMPLE_RULE)
 
 REGISTER_TEST_OVER(mismatch, row, kFour, SAMPLE_RULE) { t.expect_equal("the row", row == 1 ? 7 : row, row); }
 REGISTER_TEST(failed_call, SAMPLE_RULE) { t.device().info<cl_uint>(CL_DEVICE_VENDOR_ID); }
-REGISTER_TEST(failed_need, SAMPLE_RULE, .needs = {needs::images()}) { pass(t); }
+REGISTER_TEST(failed_need, SAMPLE_RULE, .needs = {needs::out_of_order_queue()}) { pass(t); }
 REGISTER_TEST(checks_nothing, SAMPLE_RULE) { t.queue(); }
 REGISTER_TEST(skip_after_failure, SAMPLE_RULE)
 {

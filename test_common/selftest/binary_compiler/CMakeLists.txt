@@ -1,0 +1,2 @@
+add_executable(binary_compiler binary_compiler.cpp)
+target_link_libraries(binary_compiler PRIVATE clconform_common)
