@@ -68,7 +68,7 @@ void add_rule_options(CLI::App &app, ComparisonRules &rules)
             throw UsageError("--fail-on needs a kind of change");
     };
     app.add_option_function<std::string>("--fail-on", choose, "The changes that fail, among " + join(names, ", "))
-        ->option_text("KIND,... [regression,new-skip,missing]");
+        ->option_text("KIND,... [regression,known-regression,new-skip,missing]");
     app.add_option("--slowdown-factor", rules.slowdown_factor, "A slowdown is by at least this factor")
         ->option_text("X [2]");
     app.add_option("--slowdown-seconds", rules.slowdown_seconds, "and by at least this long")->option_text("S [1]");

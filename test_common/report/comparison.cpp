@@ -82,7 +82,7 @@ std::optional<ChangeKind> classify(const RecordedCase *before, const RecordedCas
         return before->name == kTeardown && area_ran ? ChangeKind::fix : ChangeKind::missing;
     }
     if (failed(*after) && !failed(*before))
-        return ChangeKind::regression;
+        return after->standing == Standing::known ? ChangeKind::known_regression : ChangeKind::regression;
     if (failed(*after))
         return after->verdict == before->verdict ? std::nullopt : std::optional(ChangeKind::other_failure);
     if (!failed(*before) && after->verdict == before->verdict)

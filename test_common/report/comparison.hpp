@@ -17,13 +17,24 @@ struct ComparedRun {
 
 ComparedRun compared_run(const RecordedRun &run);
 
-enum class ChangeKind { regression, new_skip, missing, other_failure, slowdown, fix, now_runs, added };
+enum class ChangeKind {
+    regression,
+    known_regression,
+    new_skip,
+    missing,
+    other_failure,
+    slowdown,
+    fix,
+    now_runs,
+    added
+};
 
 struct ChangeKindName {
     std::string_view option, title;
 };
-inline constexpr std::array<ChangeKindName, 8> kChangeKindNames{{
+inline constexpr std::array<ChangeKindName, 9> kChangeKindNames{{
     {"regression", "Regressions"},
+    {"known-regression", "Regressions that the baseline lists"},
     {"new-skip", "New skips"},
     {"missing", "Missing cases"},
     {"other-failure", "Failures of another kind"},
@@ -34,7 +45,8 @@ inline constexpr std::array<ChangeKindName, 8> kChangeKindNames{{
 }};
 
 struct ComparisonRules {
-    std::vector<ChangeKind> fail_on{ChangeKind::regression, ChangeKind::new_skip, ChangeKind::missing};
+    std::vector<ChangeKind> fail_on{ChangeKind::regression, ChangeKind::known_regression, ChangeKind::new_skip,
+                                    ChangeKind::missing};
     /// A slowdown is by at least this factor, and by at least this long.
     double slowdown_factor = 2, slowdown_seconds = 1;
 };

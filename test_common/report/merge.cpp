@@ -19,6 +19,9 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxListedShards = 10;
 
+/// A failure's `folder`, and where it is now.
+using Folders = std::map<std::string, std::string>;
+
 /// The shards' paths by index, and the header of their whole run.
 struct ShardSet {
     std::map<size_t, std::string> paths;
@@ -63,16 +66,19 @@ ShardSet match_headers(const std::vector<std::string> &paths)
     return shards;
 }
 
-/// Returns the failures' folders, each with its path from its results file.
-std::map<fs::path, fs::path> check_cases(const ShardSet &shards)
+Folders check_cases(const ShardSet &shards)
 {
     std::vector<RecordedCase> cases;
     cases.reserve(shards.header.cases);
-    std::map<fs::path, fs::path> folders;
+    Folders folders;
     SelectionDigest digest;
     uintmax_t bytes = 0;
     for (const auto &[index, path] : shards.paths) {
-        RecordedRun shard(path);
+        const fs::path source = fs::path(path).parent_path();
+        const RecordedRun shard(path, [&](const Result &result) {
+            if (stays_inside(result.folder))
+                folders.try_emplace(result.folder, (source / result.folder).string());
+        });
         if (!shard.shortfall().empty())
             throw UsageError(
                 fmt::format("{} was {}; finish it with 'clconform run --resume'", path, shard.shortfall()));
@@ -80,8 +86,6 @@ std::map<fs::path, fs::path> check_cases(const ShardSet &shards)
             throw UsageError(
                 fmt::format("together the shards are larger than the limit of {} GiB", kMaxResultsBytes >> 30U));
         for (const RecordedCase &recorded : shard.cases()) {
-            if (const std::string folder = shard.result(recorded).folder; stays_inside(folder))
-                folders.try_emplace(folder, fs::path(path).parent_path() / folder);
             if (recorded.name == kTeardown)
                 continue;
             digest.add(recorded.area, recorded.name);
@@ -100,7 +104,7 @@ std::map<fs::path, fs::path> check_cases(const ShardSet &shards)
 void merge_shards(const std::vector<std::string> &shard_paths, const std::string &path)
 {
     const ShardSet shards = match_headers(shard_paths);
-    const std::map<fs::path, fs::path> folders = check_cases(shards);
+    const Folders folders = check_cases(shards);
 
     const fs::path out = fs::absolute(path).parent_path();
     fs::create_directories(out);

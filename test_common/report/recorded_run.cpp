@@ -63,7 +63,8 @@ const RecordedCase *sort_cases(std::vector<RecordedCase> &cases)
     return twice == cases.end() ? nullptr : &*twice;
 }
 
-RecordedRun::RecordedRun(const std::string &path) : path_(path), reader_(seekable(path), TornEnd::tolerate)
+RecordedRun::RecordedRun(const std::string &path, const std::function<void(const Result &)> &on_result)
+    : path_(path), reader_(seekable(path), TornEnd::tolerate)
 {
     if (!reader_.has_header())
         throw UsageError(reader_.is_torn() ? path + ":1: the header is cut short or is not JSON" : path + " is empty");
@@ -74,6 +75,8 @@ RecordedRun::RecordedRun(const std::string &path) : path_(path), reader_(seekabl
     while (std::optional<Result> result = reader_.next()) {
         if (result->name != kTeardown && ++found > expected)
             throw UsageError(fmt::format("{}: one result too many: the header promises {}", reader_.place(), expected));
+        if (on_result)
+            on_result(*result);
         RecordedCase &recorded =
             cases_.emplace_back(RecordedCase{std::move(result->area), std::move(result->name), result->verdict,
                                              standing_of(*result), result->seconds, reader_.offset()});
@@ -111,15 +114,17 @@ Result RecordedRun::result(const RecordedCase &recorded)
 
 bool RecordedRun::passed() const
 {
-    return shortfall_.empty() && totals_.against_run() == 0 && totals_.count(Standing::skipped) < cases_.size();
+    return shortfall_.empty() && totals_.against_run() == 0 && (any_ran() || header().shard.count > 1);
 }
 
 std::string_view RecordedRun::headline() const
 {
     if (!shortfall_.empty())
         return "Incomplete";
-    if (!passed())
-        return totals_.against_run() > 0 ? "Failed" : "Nothing ran";
+    if (totals_.against_run() > 0)
+        return "Failed";
+    if (!any_ran())
+        return "Nothing ran";
     return totals_.count(Standing::known) > 0 ? "Only known defects" : "Passed";
 }
 

@@ -3,6 +3,7 @@
 #include "report/results_reader.hpp"
 
 #include <array>
+#include <functional>
 #include <span>
 #include <tuple>
 
@@ -46,8 +47,9 @@ const RecordedCase *sort_cases(std::vector<RecordedCase> &cases);
 /// An index of a results file. Details stay on disk until they are asked for, so memory does not grow with their size.
 class RecordedRun {
 public:
-    /// Throws UsageError for a bad file. One that was cut short is read as far as it goes.
-    explicit RecordedRun(const std::string &path);
+    /// Throws UsageError for a bad file. One that was cut short is read as far as it goes. `on_result` sees each in
+    /// full.
+    explicit RecordedRun(const std::string &path, const std::function<void(const Result &)> &on_result = {});
 
     const std::string &path() const { return path_; }
     const RunHeader &header() const { return reader_.header(); }
@@ -58,7 +60,7 @@ public:
 
     /// How the run was cut short, or empty if it is whole.
     const std::string &shortfall() const { return shortfall_; }
-    /// The run is whole, not all of it was skipped, and nothing differs from the baseline.
+    /// The run is whole, nothing differs from the baseline, and a case ran. A shard may be all skips.
     bool passed() const;
     /// "Passed", "Failed", "Incomplete" and so on. Neither this nor the summary holds any text from the file.
     std::string_view headline() const;
@@ -66,6 +68,8 @@ public:
     std::string summary() const;
 
 private:
+    bool any_ran() const { return totals_.count(Standing::skipped) < cases_.size(); }
+
     std::string path_;
     ResultsReader reader_;
     std::vector<RecordedCase> cases_;

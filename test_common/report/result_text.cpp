@@ -9,9 +9,8 @@
 namespace clconform {
 namespace {
 
-/// The C1 controls, the two blocks of direction overrides, and the two characters that XML leaves out.
-constexpr std::pair<uint32_t, uint32_t> kHiddenRanges[] = {
-    {0x80, 0x9f}, {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfffe, 0xffff}};
+/// The two blocks of direction overrides, and the two characters that XML leaves out.
+constexpr std::pair<uint32_t, uint32_t> kHiddenRanges[] = {{0x2028, 0x202e}, {0x2066, 0x2069}, {0xfffe, 0xffff}};
 
 /// The length of the character at the start of `text`, and its code if that is 2 or 3 bytes.
 std::pair<size_t, uint32_t> first_character(std::string_view text)
@@ -36,7 +35,7 @@ std::string indented(std::string_view text, std::string_view margin)
 
 std::string visible(std::string_view text)
 {
-    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    if (std::ranges::all_of(text, [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; }))
         return std::string(text);
     const std::string source = printable(replace_all(std::string(text), "\r\n", "\n"));
     std::string shown;

@@ -5,7 +5,7 @@
 
 namespace clconform {
 
-/// Like `printable`, for valid UTF-8: it also spells out the characters that XML forbids, that command a terminal, or
+/// Like `printable`, for valid UTF-8: it also spells out the characters that XML forbids, and those
 /// that reorder the text around them.
 std::string visible(std::string_view text);
 /// The same, on one line.

@@ -54,6 +54,14 @@ TEST_F(Compare, SortsEveryChangeOfVerdict)
     }
 }
 
+TEST_F(Compare, ABaselineExcusesARegressionOnlyOnRequest)
+{
+    const Results after{{.area = "a", .name = "b", .verdict = fail, .known = "Why."}};
+    EXPECT_EQ(compare({outcome("a.b", pass)}, after).status, 1);
+    EXPECT_EQ(compare({outcome("a.b", pass)}, after, "--fail-on regression").status, 0);
+    EXPECT_EQ(compare({}, after).status, 0);
+}
+
 TEST_F(Compare, TellsAreasApartAndTakesAnAbsentTeardownForClean)
 {
     const Ran ran = compare({outcome("a.x", pass), outcome("b.x", fail), outcome("b.teardown", crash)},

@@ -12,7 +12,7 @@
   }
   // This file is pasted into a script element, so it spells the first angle brackets in another way.
   const hostile = '\x3c/script>\x3c!--\x3cscript><img src=x onerror="document.body.remove()">]]>&amp;\'{{data}}'
-    .concat('\\x1b[2J\\x00\\u009b\\uffff\\u202e\ufffd end');
+    .concat('\\x1b[2J\\x00\\xc2\\x9b\\uffff\\u202e\ufffd end');
 
   function checkFirstView() {
     expect('verdict', texts('h1, #summary'), ['Failed', '102 cases: 2 failed, 10 skipped, 90 passed.']);

@@ -59,6 +59,14 @@ TEST_F(Report, ATeardownDoesNotStandInForAMissingCase)
     EXPECT_THAT(junit("//error/@message"), HasSubstr("cut short after 1 of 2 cases"));
 }
 
+TEST_F(Report, AShardOfSkipsLeavesTheVerdictToTheMerge)
+{
+    RunHeader header = header_for(Results(1));
+    header.shard = {1, 2};
+    write_run("r.jsonl", {outcome("a.b", skip)}, header);
+    expect_verdict("Nothing ran", true);
+}
+
 TEST_F(Report, JunitHoldsEachCaseAndItsDetail)
 {
     ASSERT_EQ(clconform("report --junit r.xml " + shell_word(TEST_FILES "/format-1.jsonl")).status, 1);
@@ -88,7 +96,7 @@ TEST_F(Report, AnyTextGivesWellFormedJunit)
     EXPECT_EQ(junit("count(//testcase)"), "2000");
     EXPECT_EQ(junit("//failure/@message"),
               "</script><!--<script><img src=x onerror=\"document.body.remove()\">]]>&amp;'{{data}}"
-              "\\x1b[2J\\x00\\u009b\\uffff\\u202e\xef\xbf\xbd end");
+              "\\x1b[2J\\x00\\xc2\\x9b\\uffff\\u202e\xef\xbf\xbd end");
 }
 
 TEST_F(Report, ReadsWhatAnAreaWrites)
