@@ -170,7 +170,7 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
 {
     std::vector<std::string> faults = probe.reached;
     std::erase_if(faults, is_process_fault);
-    std::ranges::stable_sort(faults, {}, rank);
+    std::ranges::sort(faults, {}, [](const std::string &fault) { return std::pair(rank(fault), fault); });
 
     std::vector<Trial> trials;
     bool is_proven = !test.proof.empty();

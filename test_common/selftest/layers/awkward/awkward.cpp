@@ -67,7 +67,8 @@ void rewrite_answer(Call &call, const Next &next, const std::function<void(Bytes
         value.resize(size);
         return own.succeeded();
     };
-    if (!fetch() || !fetch())
+    const bool has_size = fetch();
+    if (!has_size || !fetch())
         return next(call);
     change(value);
 

@@ -109,8 +109,8 @@ void intercept_programs(cl_icd_dispatch &table)
     CORE(clGetKernelArgInfo, "object _" INFO);
     CORE(clGetKernelWorkGroupInfo, "object _" INFO);
     CORE(clGetKernelSubGroupInfo, "object _ param _ _ room value size_ret");
-    CORE(clSetKernelArg, "object _ argument_size argument");
-    CORE(clSetKernelArgSVMPointer, "object _ _");
+    CORE(clSetKernelArg, "object index argument_size argument");
+    CORE(clSetKernelArgSVMPointer, "object index _");
     CORE(clSetKernelExecInfo, "object _ _ _");
 }
 

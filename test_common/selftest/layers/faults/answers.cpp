@@ -16,6 +16,8 @@ void falsify_error(const Site &site)
         return;
     if (site.strikes(error + ":success"))
         site.call.status = CL_SUCCESS;
+    if (site.call.has("errcode") && site.strikes("error:not_null"))
+        site.call.result = to_word(&site.plan);
     // No function that the suite tests may return this.
     if (site.strikes(error + ":other"))
         site.call.status = CL_INVALID_GL_OBJECT;
@@ -28,6 +30,9 @@ void falsify_query(const Site &site)
     const size_t size = size_ret != nullptr ? *size_ret : call.get("room");
     if (call.get("value") != 0 && size > 0 && site.strikes(fmt::format("{:#06x}:wrong", call.get("param"))))
         flip_bit(call.get<void *>("value"), 0);
+    if (call.get("value") != 0 && size_ret != nullptr && size > sizeof(Word) &&
+        site.strikes(fmt::format("{:#06x}:end:wrong", call.get("param"))))
+        flip_bit(call.get<void *>("value"), size - sizeof(Word));
     if (size_ret != nullptr && site.strikes("size_ret:wrong"))
         ++*size_ret;
 }

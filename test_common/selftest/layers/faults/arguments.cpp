@@ -27,6 +27,8 @@ void spoil_offset(const Site &site, const std::string &role)
         site.call.set(role, 0);
     if (offset > 0 && site.strikes(role + ":shifted"))
         site.call.set(role, offset - granule(site.call));
+    if (offset > INT32_MAX && site.strikes(role + ":truncated"))
+        site.call.set(role, offset & INT32_MAX);
 }
 
 void spoil_origin(const Site &site, const std::string &role)
@@ -59,6 +61,8 @@ void spoil_size(const Site &site)
     const size_t size = call.get("size"), step = granule(call);
     if (size > step && site.strikes("size:short"))
         call.set("size", size - step);
+    if (size > INT32_MAX && site.strikes("size:truncated"))
+        call.set("size", size & INT32_MAX);
     const auto room = [&](std::string_view role) {
         return ask<size_t>(below().clGetMemObjectInfo, call.get<cl_mem>(role), CL_MEM_SIZE);
     };
@@ -179,6 +183,11 @@ void spoil_creation(const Site &site)
     }
     if (call.get("normalized") != CL_FALSE && site.strikes("normalized:ignored"))
         call.set("normalized", CL_FALSE);
+    if (call.get("addressing") > CL_ADDRESS_CLAMP_TO_EDGE && site.strikes("addressing:ignored"))
+        call.set("addressing", CL_ADDRESS_CLAMP_TO_EDGE);
+    if (const auto *format = call.get<const cl_image_format *>("format");
+        format != nullptr && format->image_channel_order == CL_BGRA && site.strikes("format:order:ignored"))
+        site.edit<cl_image_format>("format")[0].image_channel_order = CL_RGBA;
     if (call.get("filter") == CL_FILTER_LINEAR && site.strikes("filter:ignored"))
         call.set("filter", CL_FILTER_NEAREST);
 

@@ -59,7 +59,13 @@ void drop(const Site &site)
     const bool is_forgettable =
         (call.is("clEnqueueCommandBufferKHR") && call.get("event") == 0) ||
         std::ranges::any_of(kForgettable, [&](std::string_view start) { return call.name().starts_with(start); });
-    if (is_forgettable && site.strikes("drop"))
+    if (!is_forgettable)
+        return;
+    const bool changes_state = !call.name().starts_with("clRe") && (call.has("object") || call.has("buffer"));
+    const bool is_second =
+        changes_state && site.plan.has_seen(call.get("object") + call.get("buffer"),
+                                            std::string(call.name()) + std::to_string(call.get("index")));
+    if (site.strikes("drop") || (is_second && site.strikes("drop_again")))
         call.answer(CL_SUCCESS);
 }
 

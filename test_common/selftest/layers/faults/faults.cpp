@@ -71,6 +71,7 @@ public:
         if (is_target) {
             spoil_arguments(site);
             late_.hold(site);
+            spoil_callback(site);
             spoil_execution(site);
         }
         const bool is_spoiled = call.is_answered();
@@ -81,6 +82,7 @@ public:
         if (is_target && !is_spoiled)
             spoil_answer(site);
 
+        plan_.forget(call.result);
         if (call.has("kernel") && call.succeeded() && is_miscompiled_)
             plan_.fire();
         if (call.get("blocking") != CL_FALSE && late_.run())

@@ -10,6 +10,7 @@ void Plan::begin(std::string case_name, std::string fault)
     case_ = std::move(case_name);
     fault_ = std::move(fault);
     has_fired_ = false;
+    seen_.clear();
     kept_.clear();
 }
 
@@ -50,6 +51,18 @@ void Plan::note_refusal(std::string_view function)
 {
     const std::scoped_lock lock(mutex_);
     refusers_.emplace(function);
+}
+
+bool Plan::has_seen(Word object, const std::string &use)
+{
+    const std::scoped_lock lock(mutex_);
+    return !seen_[object].insert(use).second;
+}
+
+void Plan::forget(Word object)
+{
+    const std::scoped_lock lock(mutex_);
+    seen_.erase(object);
 }
 
 void *Plan::keep(const void *data, size_t size)

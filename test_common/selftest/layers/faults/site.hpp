@@ -4,6 +4,7 @@
 #include "layers/core/layer.hpp"
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -28,6 +29,9 @@ public:
     /// A probe offers a function that has refused a call only the faults in its errors. The others would be caught by
     /// the case's check of the status, which proves nothing about them.
     void note_refusal(std::string_view function);
+    /// Whether this case has already used the object in this way. `forget` is for an address that a new object gets.
+    bool has_seen(Word object, const std::string &use);
+    void forget(Word object);
     /// Holds a changed argument until the next case, since a command may read it late.
     void *keep(const void *data, size_t size);
 
@@ -37,6 +41,7 @@ private:
     bool has_fired_ = false;
     std::set<std::string> reached_;
     std::set<std::string, std::less<>> refusers_;
+    std::map<Word, std::set<std::string>> seen_;
     std::deque<Bytes> kept_;
 };
 
@@ -64,6 +69,8 @@ struct Site {
 void spoil_arguments(const Site &site);
 /// Drop or repeat it, or break the process. This may answer the call.
 void spoil_execution(const Site &site);
+/// This may answer the call too.
+void spoil_callback(const Site &site);
 /// After the driver has answered: falsify its status or what it wrote.
 void spoil_answer(const Site &site);
 

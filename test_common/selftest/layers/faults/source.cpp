@@ -65,17 +65,20 @@ public:
 
     size_t after(size_t i) const
     {
-        while (++i < all.size() && trim(all[i]).empty()) {
-        }
+        do
+            ++i;
+        while (trim(at(i)).empty());
         return i;
     }
 
     /// The bracket that closes the one at `open`.
     size_t closing(size_t open) const
     {
-        for (int depth = 0; open < all.size(); ++open)
-            if ((depth += int{all[open] == "("} - int{all[open] == ")"}) == 0)
+        for (int depth = 0; open < all.size(); ++open) {
+            depth += int{all[open] == "("} - int{all[open] == ")"};
+            if (depth == 0)
                 break;
+        }
         return open;
     }
 
@@ -149,6 +152,12 @@ std::string miscompile(const std::string &text, const std::function<bool(const s
     const Tokens tokens(text);
     std::vector<std::string> changed = tokens.all;
     for (const auto &[family, first, last] : built_in_calls(tokens)) {
+        // A clock that stands still, or a work-item that takes itself for the first.
+        if ((family.starts_with("clock_read") || family.ends_with("_id") || family == "get_global_offset") &&
+            is_chosen("zero:" + family)) {
+            changed[first].insert(0, "(");
+            changed[last].append(" & 0u)");
+        }
         if (!is_chosen("call:" + family))
             continue;
         const std::string_view wrong =

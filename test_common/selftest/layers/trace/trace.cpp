@@ -62,8 +62,11 @@ private:
     void count_reference(Word handle, int change)
     {
         const std::scoped_lock lock(mutex_);
-        if (const auto found = objects_.find(handle);
-            found != objects_.end() && (found->second.references += change) == 0)
+        const auto found = objects_.find(handle);
+        if (found == objects_.end())
+            return;
+        found->second.references += change;
+        if (found->second.references == 0)
             objects_.erase(found);
     }
 
