@@ -117,7 +117,8 @@ std::vector<Comparison::Change> slowdowns(const Cases &old_cases, const Cases &n
         if (added > 0 && added >= rules.slowdown_seconds && after->seconds >= before->seconds * rules.slowdown_factor)
             slower.emplace_back(before, after);
     });
-    std::ranges::stable_sort(slower, {}, [](const auto &pair) { return pair.first->seconds - pair.second->seconds; });
+    std::ranges::sort(
+        slower, {}, [](const auto &pair) { return std::pair(pair.first->seconds - pair.second->seconds, pair.first); });
     std::vector<Comparison::Change> changes;
     for (const auto &[before, after] : slower)
         if (growth[test_of(*after)] >= rules.slowdown_seconds)

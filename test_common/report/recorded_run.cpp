@@ -22,7 +22,7 @@ bool has_only_a_message(const Result &result)
 }
 
 /// Lines are read more than once, which a pipe does not allow.
-const std::string &seekable(const std::string &path)
+std::string seekable(const std::string &path)
 {
     std::error_code ignored;
     if (std::filesystem::is_other(path, ignored))

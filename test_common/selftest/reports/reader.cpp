@@ -83,8 +83,9 @@ TEST_F(Reader, ReadsWhatWasWrittenHoweverItWasSaved)
         const std::string newline = random_.coin() ? "\n" : "\r\n";
         std::string text = random_.coin() ? "\xef\xbb\xbf" : "";
         for (const std::string &line : split(read("r"), "\n"))
-            text +=
-                random_.pick(Lines{"", " ", newline, "\t" + newline}) + line + random_.pick(Lines{"", " "}) + newline;
+            text += join(
+                {random_.pick(Lines{"", " ", newline, "\t" + newline}), line, random_.pick(Lines{"", " "}), newline},
+                "");
         write("r", random_.coin() ? text : trim(text));
         ASSERT_EQ(reread(), expected);
     }
