@@ -49,6 +49,8 @@ void *CL_API_CALL extension_address(cl_platform_id platform, const char *name)
     void *const address = below().clGetExtensionFunctionAddressForPlatform(platform, name);
     if (name == nullptr)
         return address;
+    if (void *const own = library().layer->own_function(name))
+        return own;
     const std::scoped_lock lock(library().mutex);
     if (std::string_view(name) != LayerHooks::kName)
         return address == nullptr ? nullptr : intercept_extension_function(platform, name, address);

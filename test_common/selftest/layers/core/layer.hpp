@@ -14,6 +14,8 @@ public:
 
     /// A call that this leaves unanswered is then forwarded.
     virtual void handle(Call &call) = 0;
+    /// An extension function that the layer supplies in place of the driver, or NULL.
+    virtual void *own_function(std::string_view /*name*/) { return nullptr; }
     /// These two are called only in the suite's own workers; see LayerHooks.
     virtual void case_started(const std::string &) {}
     virtual bool case_ended(bool /*failed*/) { return false; }

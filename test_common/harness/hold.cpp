@@ -1,0 +1,97 @@
+#include "harness/hold.hpp"
+
+#include <future>
+#include <thread>
+
+namespace clconform {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kStuckAfter = 10s;
+/// No verdict depends on these two: if either is too short, a fault goes unseen in that round.
+constexpr auto kBlockedAfter = 500ms, kTimeToRunEarly = 25ms;
+
+} // namespace
+
+bool eventually(const std::function<bool()> &holds)
+{
+    // Sleeps are counted, not the clock, so that a stalled host does not use up the driver's time.
+    std::chrono::microseconds slept{};
+    while (!holds()) {
+        if (slept > kStuckAfter)
+            return false;
+        const auto pause = 50us + slept / 8;
+        std::this_thread::sleep_for(pause);
+        slept += pause;
+    }
+    return true;
+}
+
+bool is_complete(cl_event event, Where where)
+{
+    const auto status = CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status < 0)
+        throw Failure("a command ended with " + status_name(status), where);
+    return status == CL_COMPLETE;
+}
+
+Event enqueue_marker(cl_command_queue queue, Where where)
+{
+    Event marker;
+    check_status(clEnqueueMarkerWithWaitList(queue, 0, nullptr, marker.out()), "clEnqueueMarkerWithWaitList", where);
+    return marker;
+}
+
+void drain(cl_command_queue queue, Where where)
+{
+    const Event last = enqueue_marker(queue, where);
+    check_status(clFlush(queue), "clFlush", where);
+    if (!eventually([&] { return is_complete(last, where); }))
+        throw Failure("the queue is stuck, although all that its commands wait for has been flushed", where);
+    check_status(clFinish(queue), "clFinish", where);
+}
+
+struct Hold::State {
+    std::promise<void> request;
+    std::atomic<bool> has_let_go = false;
+    std::future<void> watcher;
+};
+
+Hold::Hold(std::function<void()> let_go) : state_(std::make_unique<State>())
+{
+    state_->watcher = std::async(
+        std::launch::async, [&state = *state_, request = state_->request.get_future(), let_go = std::move(let_go)] {
+            request.wait_for(kBlockedAfter);
+            state.has_let_go = true;
+            let_go();
+        });
+}
+
+Hold::Hold(Gate &gate) : Hold([&gate] { gate.open(); }) {}
+
+Hold::~Hold()
+{
+    if (state_->watcher.valid()) {
+        state_->request.set_value();
+        state_->watcher.wait();
+    }
+}
+
+void Hold::expect_blocked(Test &t, std::string_view what, const std::function<bool()> &has_run, Where where)
+{
+    std::this_thread::sleep_for(kTimeToRunEarly);
+    // In this order, so that work that ran because the watcher let go is never blamed.
+    const bool ran_early = has_run() && !state_->has_let_go;
+    state_->request.set_value();
+    state_->watcher.get();
+    const std::string complaint = fmt::format("{} finished while the work that it must follow was held back", what);
+    t.record(ran_early ? std::optional(complaint) : std::nullopt, where);
+}
+
+void Hold::expect_blocked(Test &t, std::string_view what, cl_event event, Where where)
+{
+    expect_blocked(t, what, [&] { return is_complete(event, where); }, where);
+}
+
+} // namespace clconform

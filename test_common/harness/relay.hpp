@@ -1,0 +1,27 @@
+#pragma once
+
+// Words that queues or APIs change in turn. A step that is lost, repeated or out of order changes the outcome.
+
+#include "harness/test.hpp"
+
+namespace clconform::relay {
+
+inline constexpr auto kStepKernel = R"cl(
+kernel void entry(global uint *words, uint round)
+{
+    const uint i = get_global_id(0);
+    words[i] = words[i] * 1664525u + round + i;
+})cl";
+
+/// What kStepKernel does.
+inline void step(std::span<std::byte> words, cl_uint round)
+{
+    for (cl_uint i = 0; i < words.size() / sizeof i; ++i) {
+        cl_uint word = 0;
+        std::memcpy(&word, &words[i * sizeof word], sizeof word);
+        word = word * 1664525U + round + i;
+        std::memcpy(&words[i * sizeof word], &word, sizeof word);
+    }
+}
+
+} // namespace clconform::relay
