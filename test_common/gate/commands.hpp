@@ -7,6 +7,7 @@
 // for bad input.
 namespace clconform {
 
+int run_command(const std::vector<std::string> &arguments);
 int doctor_command(const std::vector<std::string> &arguments);
 int compare_command(const std::vector<std::string> &arguments);
 int merge_command(const std::vector<std::string> &arguments);

@@ -1,6 +1,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "gate/commands.hpp"
+#include "gate/devices.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -15,6 +16,7 @@ struct Command {
 };
 
 constexpr Command kCommands[] = {
+    {"run", "Test a driver", run_command},
     {"doctor", "Show the drivers and devices found, and what will run on each", doctor_command},
     {"compare", "List what changed between two runs", compare_command},
     {"merge", "Join the shards of a run", merge_command},
@@ -33,6 +35,7 @@ int dispatch(const std::vector<std::string> &words)
 {
     if (words.empty())
         throw UsageError("a command is needed.\n" + usage());
+    answer_device_query(words);
     const std::string &name = words.front();
     if (name == "--help" || name == "-h" || name == "--version") {
         fmt::print("{}\n", name == "--version" ? "clconform " CLCONFORM_VERSION : usage());

@@ -3,12 +3,13 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "gate/commands.hpp"
+#include "gate/run_folder.hpp"
 #include "report/html.hpp"
 #include "report/junit.hpp"
 #include "report/khronos_reader.hpp"
 #include "report/merge.hpp"
+#include "runner/command_line.hpp"
 
-#include <CLI/CLI.hpp>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -18,23 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kListedChanges = 20;
-
-/// Returns false if the arguments only asked for help.
-bool parse(CLI::App &app, const std::vector<std::string> &arguments)
-{
-    try {
-        app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-        return true;
-    } catch (const CLI::CallForHelp &) {
-        fmt::print("{}", app.help());
-        return false;
-    } catch (const CLI::ParseError &error) {
-        throw UsageError(fmt::format("{}. Try '{} --help'.", error.what(), app.get_name()));
-    }
-}
-
-/// A run is named by its results file or by its folder.
-std::string results_in(const fs::path &run) { return (fs::is_directory(run) ? run / "results.jsonl" : run).string(); }
 
 ComparedRun load_side(const std::string &path)
 {
@@ -85,8 +69,8 @@ struct ReportPaths {
 /// A run's folder has fixed names. Any other file lends its own, so that runs can share a folder.
 ReportPaths reports_beside(fs::path results)
 {
-    if (results.filename() == "results.jsonl")
-        return {results.replace_filename("report.html").string(), results.replace_filename("junit.xml").string()};
+    if (results.filename() == kResultsName)
+        return {results.replace_filename(kReportName).string(), results.replace_filename(kJunitName).string()};
     return {results.replace_extension(".html").string(), results.replace_extension(".xml").string()};
 }
 
@@ -120,7 +104,7 @@ int compare_command(const std::vector<std::string> &arguments)
     app.add_option("NEW", new_path, "The same, for the run under test")->required();
     add_rule_options(app, rules);
     app.add_flag("--all", lists_all, fmt::format("List every change, not only {} of each kind", kListedChanges));
-    if (!parse(app, arguments))
+    if (!parse_command_line(app, arguments))
         return 0;
 
     ComparedRun old_run = load_side(old_path);
@@ -137,10 +121,10 @@ int merge_command(const std::vector<std::string> &arguments)
                  "clconform merge");
     app.add_option("SHARD", shards, "Every shard's folder or results file, in any order")->required();
     app.add_option("-o,--out", out, "The folder for the results, the reports and the failures' files")->required();
-    if (!parse(app, arguments))
+    if (!parse_command_line(app, arguments))
         return 0;
 
-    const std::string results = (fs::path(out) / "results.jsonl").string();
+    const std::string results = (fs::path(out) / kResultsName).string();
     if (fs::exists(results))
         throw UsageError(fmt::format("{} holds a run already; remove it, or choose another folder", out));
     std::ranges::transform(shards, shards.begin(), results_in);
@@ -163,7 +147,7 @@ int report_command(const std::vector<std::string> &arguments)
     const CLI::Option *compare =
         app.add_option("--compare", old_path, "Also show, and judge, the changes from this run")->option_text("OLD");
     add_rule_options(app, rules);
-    if (!parse(app, arguments))
+    if (!parse_command_line(app, arguments))
         return 0;
 
     if (is_khronos_results(run_path))

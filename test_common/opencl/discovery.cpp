@@ -45,6 +45,29 @@ std::string describe(const DeviceChoice &choice)
     return terms.empty() ? "was found" : "matches " + join(terms, " ");
 }
 
+std::vector<cl_device_id> required_matches(const DeviceChoice &choice, bool on_any_platform)
+{
+    const std::vector<cl_platform_id> platforms = required_platforms();
+    const auto named = [&](auto id) {
+        return lowercase(name_of(id)).find(lowercase(choice.name)) != std::string::npos;
+    };
+
+    std::vector<cl_device_id> matches;
+    for (size_t p = 0; p < platforms.size(); ++p) {
+        if (choice.platform_index.value_or(p) != p)
+            continue;
+        const std::vector<cl_device_id> devices = devices_of(platforms[p], choice.type);
+        for (size_t d = 0; d < devices.size(); ++d)
+            if (choice.device_index.value_or(d) == d && (named(devices[d]) || named(platforms[p])))
+                matches.push_back(devices[d]);
+        if (!on_any_platform && !devices.empty())
+            break;
+    }
+    if (matches.empty())
+        throw UsageError(fmt::format("no device {}. There are:\n{}", describe(choice), describe_devices()));
+    return matches;
+}
+
 } // namespace
 
 std::vector<cl_platform_id> all_platforms()
@@ -71,27 +94,16 @@ std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type typ
     return devices;
 }
 
+std::vector<Device> choose_devices(const DeviceChoice &choice)
+{
+    const std::vector<cl_device_id> matches = required_matches(choice, true);
+    return {matches.begin(), matches.end()};
+}
+
 Device choose_device(const DeviceChoice &choice)
 {
-    const std::vector<cl_platform_id> platforms = required_platforms();
-    const auto named = [&](auto id) {
-        return lowercase(name_of(id)).find(lowercase(choice.name)) != std::string::npos;
-    };
-
-    std::vector<cl_device_id> matches;
-    for (size_t p = 0; p < platforms.size(); ++p) {
-        if (choice.platform_index.value_or(p) != p)
-            continue;
-        const std::vector<cl_device_id> devices = devices_of(platforms[p], choice.type);
-        for (size_t d = 0; d < devices.size(); ++d)
-            if (choice.device_index.value_or(d) == d && (named(devices[d]) || named(platforms[p])))
-                matches.push_back(devices[d]);
-        // Indices never spill over into the next platform: that would test a driver that nobody asked for.
-        if (choice.name.empty() && !devices.empty())
-            break;
-    }
-    if (matches.empty())
-        throw UsageError(fmt::format("no device {}. There are:\n{}", describe(choice), describe_devices()));
+    // Indices never spill over into the next platform: that would test a driver that nobody asked for.
+    const std::vector<cl_device_id> matches = required_matches(choice, !choice.name.empty());
     if (matches.size() > 1 && !choice.name.empty())
         throw UsageError(fmt::format("more than one device {}; add pid<N> and id<N>. There are:\n{}", describe(choice),
                                      describe_devices()));

@@ -22,8 +22,10 @@ struct DeviceChoice {
 std::vector<cl_platform_id> all_platforms();
 std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type type = CL_DEVICE_TYPE_ALL);
 
-/// Both throw UsageError, which lists the devices or, with no platform, says what became of each ICD file.
+/// These throw UsageError, which lists the devices or, with no platform, says what became of each ICD file.
 Device choose_device(const DeviceChoice &choice);
+/// Every device that fits, on any platform.
+std::vector<Device> choose_devices(const DeviceChoice &choice);
 std::string describe_devices();
 
 DeviceIdentity identify(const Device &device);

@@ -64,7 +64,8 @@ int RunLog::finish(int signal)
         write_file(options_.khronos_results_path,
                    khronos_results(workload_.catalog->command, arguments_, scoreboard_.test_verdicts()));
     scoreboard_.print_summary(judge_.has_baseline(), signal != 0 ? "INTERRUPTED" : "");
-    return scoreboard_.exit_status(signal, options_.skip_status);
+    const int status = scoreboard_.exit_status(signal);
+    return status == 0 && scoreboard_.is_all_skipped() ? options_.skip_status : status;
 }
 
 } // namespace clconform

@@ -11,13 +11,6 @@ namespace {
 /// Further failures of one test get a line each.
 constexpr size_t kDetailedFailures = 5;
 
-/// "crash", or "crash, flaky".
-std::string outcome_of(const Result &result)
-{
-    return fmt::format("{}{}{}", name_of(result.verdict), result.recheck == Recheck::none ? "" : ", ",
-                       name_of(result.recheck));
-}
-
 } // namespace
 
 Verdict Scoreboard::Tally::verdict() const
@@ -34,15 +27,15 @@ void Scoreboard::Tally::add(const std::string &case_name, const Result &result, 
                 notes.push_back(note);
         if (judgement.differs) {
             ++stale;
-            details += fmt::format("{}: unexpected {}\n", case_name, outcome_of(result));
+            details += fmt::format("{}: unexpected {}\n", case_name, name_of(result.verdict));
         }
     } else if (!judgement.differs) {
         if (++known <= kDetailedFailures)
-            details += fmt::format("  known defect: {} ({}): {}\n", case_name, outcome_of(result), result.known);
+            details += fmt::format("  known defect: {} ({}): {}\n", case_name, name_of(result.verdict), result.known);
     } else if (++failed <= kDetailedFailures) {
-        details += fmt::format("{} FAILED ({})\n{}", case_name, outcome_of(result), describe_failure(result));
+        details += fmt::format("{} FAILED ({})\n{}", case_name, name_of(result.verdict), describe_failure(result));
     } else {
-        details += fmt::format("{} FAILED ({}): {}\n", case_name, outcome_of(result),
+        details += fmt::format("{} FAILED ({}): {}\n", case_name, name_of(result.verdict),
                                result.message.substr(0, result.message.find('\n')));
     }
     if (judgement.differs && judgement.entry != nullptr)
@@ -160,12 +153,6 @@ std::vector<std::pair<std::string, Verdict>> Scoreboard::test_verdicts() const
         if (tally.waiting == 0 || tally.verdict() == Verdict::fail)
             tests.emplace_back(tally.name, tally.verdict());
     return tests;
-}
-
-int Scoreboard::exit_status(int signal, int skip_status) const
-{
-    const bool all_skipped = verdict_counts_[static_cast<size_t>(Verdict::skip)] == finished_;
-    return signal != 0 ? 128 + signal : differences_ > 0 ? 1 : all_skipped ? skip_status : 0;
 }
 
 } // namespace clconform

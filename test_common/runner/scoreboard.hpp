@@ -24,8 +24,9 @@ public:
 
     /// Those that are complete, or have already failed.
     std::vector<std::pair<std::string, Verdict>> test_verdicts() const;
+    bool is_all_skipped() const { return verdict_counts_[static_cast<size_t>(Verdict::skip)] == finished_; }
     /// `signal` is what cut the run short, or 0.
-    int exit_status(int signal, int skip_status) const;
+    int exit_status(int signal) const { return signal != 0 ? 128 + signal : differences_ > 0 ? 1 : 0; }
 
 private:
     /// A Selection::Item, as its cases come in.

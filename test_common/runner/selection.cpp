@@ -59,16 +59,8 @@ bool add_aliases(Selection &selection, const Catalog &catalog, const std::string
 
 [[noreturn]] void reject(const Catalog &catalog, const std::string &name)
 {
-    std::vector<std::string> candidates;
-    for (const TestInfo &test : catalog.tests) {
-        candidates.push_back(test.name);
-        if (name.find('/') != std::string::npos)
-            candidates.insert(candidates.end(), test.cases.begin(), test.cases.end());
-    }
-    for (const Alias &alias : catalog.aliases)
-        candidates.push_back(alias.name);
     throw UsageError(fmt::format("no test or case matches '{}'. The nearest is '{}'; --list and --list-cases show all",
-                                 name, nearest_name(name, candidates)));
+                                 name, nearest_name(name, names_like(catalog, name))));
 }
 
 } // namespace
@@ -79,6 +71,19 @@ size_t Selection::case_count() const
     for (const Share &share : shares)
         count += share.cases.size();
     return count;
+}
+
+std::vector<std::string> names_like(const Catalog &catalog, std::string_view name)
+{
+    std::vector<std::string> names;
+    for (const TestInfo &test : catalog.tests) {
+        names.push_back(test.name);
+        if (name.find('/') != std::string_view::npos)
+            names.insert(names.end(), test.cases.begin(), test.cases.end());
+    }
+    for (const Alias &alias : catalog.aliases)
+        names.push_back(alias.name);
+    return names;
 }
 
 bool selects_any(const Catalog &catalog, std::string_view pattern)

@@ -27,6 +27,9 @@ struct Selection {
 /// No names, or "all", selects everything. A name that selects nothing is a UsageError that suggests the nearest.
 Selection select(const Catalog &catalog, const std::vector<std::string> &names);
 
+/// What a mistyped name may have been meant for: the tests and Khronos names, and the cases if it has a slash.
+std::vector<std::string> names_like(const Catalog &catalog, std::string_view name);
+
 /// Whether a pattern selects any case of the catalog.
 bool selects_any(const Catalog &catalog, std::string_view pattern);
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "runner/scheduler.hpp"
+
+// What `clconform` learns of the drivers. Each question goes to a copy of the program, which may crash or hang in them:
+// the functions then throw NoAnswer.
+namespace clconform {
+
+/// The device that a worker would take. Throws UsageError if there is none.
+DeviceIdentity ask_device(const Schedule &schedule);
+/// Every device that fits the choice. Throws UsageError if there is none.
+std::vector<DeviceIdentity> ask_devices(const Schedule &schedule);
+/// What becomes of one of `icd_sources()`.
+std::string ask_icd(const std::string &source, double timeout);
+/// The ICD loader's own name and version, if it tells them.
+std::string ask_loader(double timeout);
+
+/// If `arguments` are one of those questions, answers and ends the process.
+void answer_device_query(const std::vector<std::string> &arguments);
+
+} // namespace clconform
