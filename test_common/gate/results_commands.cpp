@@ -20,6 +20,17 @@ namespace fs = std::filesystem;
 
 constexpr size_t kListedChanges = 20;
 
+/// Like `results_in`, but explains a folder of several runs.
+std::string results_of_one_run(const std::string &run)
+{
+    if (fs::is_directory(run) && !fs::exists(results_in(run)))
+        for (const fs::directory_entry &entry : fs::directory_iterator(run))
+            if (fs::exists(entry.path() / kResultsName))
+                throw UsageError(fmt::format("{} holds runs in folders of their own; name one, such as {}", run,
+                                             entry.path().string()));
+    return results_in(run);
+}
+
 ComparedRun load_side(const std::string &path)
 {
     std::vector<std::string> files;
@@ -31,7 +42,8 @@ ComparedRun load_side(const std::string &path)
     }
     if (std::ranges::any_of(files, is_khronos_results))
         return read_khronos_results(files);
-    return is_khronos_results(path) ? read_khronos_results({path}) : compared_run(RecordedRun(results_in(path)));
+    return is_khronos_results(path) ? read_khronos_results({path})
+                                    : compared_run(RecordedRun(results_of_one_run(path)));
 }
 
 void add_rule_options(CLI::App &app, ComparisonRules &rules)
@@ -74,8 +86,13 @@ ReportPaths reports_beside(fs::path results)
     return {results.replace_extension(".html").string(), results.replace_extension(".xml").string()};
 }
 
+void add_skip_status(CLI::App &app, int &status)
+{
+    add_number(app, "--skip-status", status, 0, 255, "The exit status if all is skipped (default: 0)");
+}
+
 /// Returns the exit status.
-int write_reports(RecordedRun &run, const ReportPaths &paths, const Comparison *comparison = nullptr)
+int write_reports(RecordedRun &run, const ReportPaths &paths, int skip_status, const Comparison *comparison = nullptr)
 {
     if (!paths.junit.empty()) {
         write_junit(run, paths.junit);
@@ -88,7 +105,9 @@ int write_reports(RecordedRun &run, const ReportPaths &paths, const Comparison *
     fmt::print("{}. {}\n", run.headline(), run.summary());
     if (comparison != nullptr)
         fmt::print("\n{}", describe_comparison(*comparison, kListedChanges));
-    return run.passed() && (comparison == nullptr || comparison->passed()) ? 0 : 1;
+    if (!run.passed() || (comparison != nullptr && !comparison->passed()))
+        return 1;
+    return run.any_ran() ? 0 : skip_status;
 }
 
 } // namespace
@@ -117,29 +136,32 @@ int merge_command(const std::vector<std::string> &arguments)
 {
     std::vector<std::string> shards;
     std::string out;
-    CLI::App app("Joins the shards of a run and reports on the whole. Exits with 1 unless it passed.",
-                 "clconform merge");
+    int skip_status = 0;
+    CLI::App app("Joins the shards of a run and reports on the whole. Exits with 1 if it failed.", "clconform merge");
     app.add_option("SHARD", shards, "Every shard's folder or results file, in any order")->required();
     app.add_option("-o,--out", out, "The folder for the results, the reports and the failures' files")->required();
+    add_skip_status(app, skip_status);
     if (!parse_command_line(app, arguments))
         return 0;
 
     const std::string results = (fs::path(out) / kResultsName).string();
     if (fs::exists(results))
         throw UsageError(fmt::format("{} holds a run already; remove it, or choose another folder", out));
-    std::ranges::transform(shards, shards.begin(), results_in);
+    std::ranges::transform(shards, shards.begin(), results_of_one_run);
     merge_shards(shards, results);
     fmt::print("Wrote {}\n", results);
     RecordedRun run(results);
-    return write_reports(run, reports_beside(results));
+    return write_reports(run, reports_beside(results), skip_status);
 }
 
 int report_command(const std::vector<std::string> &arguments)
 {
     std::string run_path, old_path;
     ReportPaths paths;
+    int skip_status = 0;
     ComparisonRules rules;
-    CLI::App app("Writes a run's HTML report and JUnit XML. Exits with 1 unless the run passed.", "clconform report");
+    CLI::App app("Writes a run's HTML report and JUnit XML. Exits with 1 if it failed or is incomplete.",
+                 "clconform report");
     app.add_option("RUN", run_path, "A run's folder or results file")->required();
     app.add_option("--html", paths.html, "Write the report here")->option_text("FILE");
     app.add_option("--junit", paths.junit, "Write JUnit XML here. With neither option, both go beside the results")
@@ -147,12 +169,13 @@ int report_command(const std::vector<std::string> &arguments)
     const CLI::Option *compare =
         app.add_option("--compare", old_path, "Also show, and judge, the changes from this run")->option_text("OLD");
     add_rule_options(app, rules);
+    add_skip_status(app, skip_status);
     if (!parse_command_line(app, arguments))
         return 0;
 
     if (is_khronos_results(run_path))
         throw UsageError(fmt::format("{} is in the Khronos format, which can only be compared", run_path));
-    RecordedRun run(results_in(run_path));
+    RecordedRun run(results_of_one_run(run_path));
     if (paths.html.empty() && paths.junit.empty())
         paths = reports_beside(run.path());
     std::error_code absent;
@@ -160,9 +183,9 @@ int report_command(const std::vector<std::string> &arguments)
         if (fs::equivalent(output, run.path(), absent) || fs::equivalent(output, results_in(old_path), absent))
             throw UsageError(fmt::format("a report would overwrite the results in {}", output));
     if (compare->count() == 0)
-        return write_reports(run, paths);
+        return write_reports(run, paths, skip_status);
     const Comparison comparison = compare_runs(load_side(old_path), compared_run(run), rules);
-    return write_reports(run, paths, &comparison);
+    return write_reports(run, paths, skip_status, &comparison);
 }
 
 } // namespace clconform

@@ -165,7 +165,9 @@ void write_html(RecordedRun &run, const std::string &path, const Comparison *com
     const bool is_worse = comparison != nullptr && !comparison->passed();
     const std::pair<std::string_view, std::string> slots[] = {
         {"{{headline}}", is_worse && run.passed() ? "Failed the comparison" : std::string(run.headline())},
-        {"{{outcome}}", run.passed() && !is_worse ? "good" : "bad"},
+        {"{{outcome}}", !run.passed() || is_worse ? "failed"
+                        : run.any_ran()           ? "passed"
+                                                  : "skipped"},
         {"{{summary}}", run.summary()},
         {"/*{{style}}*/", page_file("report.css")},
         {"/*{{script}}*/", page_file("report.js")},

@@ -35,9 +35,9 @@ public:
 
     void write()
     {
-        // No case fails in a run that was cut short or all skipped, so one is added that does.
+        // The cases that a run never reached cannot fail, so one is added that does.
         std::vector<RecordedCase> whole_run;
-        if (!run_.shortfall().empty() || (!run_.passed() && CaseTotals(run_.cases()).against_run() == 0))
+        if (!run_.shortfall().empty())
             whole_run.push_back({"clconform", "run"});
 
         out_ << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";

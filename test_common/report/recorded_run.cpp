@@ -112,11 +112,6 @@ Result RecordedRun::result(const RecordedCase &recorded)
             shared_messages_[*recorded.shared_message]};
 }
 
-bool RecordedRun::passed() const
-{
-    return shortfall_.empty() && totals_.against_run() == 0 && (any_ran() || header().shard.count > 1);
-}
-
 std::string_view RecordedRun::headline() const
 {
     if (!shortfall_.empty())

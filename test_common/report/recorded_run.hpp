@@ -60,16 +60,15 @@ public:
 
     /// How the run was cut short, or empty if it is whole.
     const std::string &shortfall() const { return shortfall_; }
-    /// The run is whole, nothing differs from the baseline, and a case ran. A shard may be all skips.
-    bool passed() const;
+    /// The run is whole, and nothing differs from the baseline. That also holds if every case was skipped.
+    bool passed() const { return shortfall_.empty() && totals_.against_run() == 0; }
+    bool any_ran() const { return totals_.count(Standing::skipped) < cases_.size(); }
     /// "Passed", "Failed", "Incomplete" and so on. Neither this nor the summary holds any text from the file.
     std::string_view headline() const;
     /// "48 cases: 2 failed, 46 passed."
     std::string summary() const;
 
 private:
-    bool any_ran() const { return totals_.count(Standing::skipped) < cases_.size(); }
-
     std::string path_;
     ResultsReader reader_;
     std::vector<RecordedCase> cases_;

@@ -42,8 +42,8 @@ TEST_F(Report, EveryOutputGivesTheSameVerdict)
         {{good, outcome("a.teardown", crash)}, "Failed", false},
         {{good, {.area = "a", .name = "b", .verdict = skip, .unexpected = "pass"}}, "Failed", false},
         {{good, {.area = "a", .name = "b", .verdict = pass, .recheck = Recheck::flaky}}, "Failed", false},
-        {{outcome("a.b", skip)}, "Nothing ran", false},
-        {{}, "Nothing ran", false},
+        {{outcome("a.b", skip)}, "Nothing ran", true},
+        {{}, "Nothing ran", true},
     };
     for (const auto &[results, headline, passes] : rows) {
         write_run("r.jsonl", results);
@@ -59,12 +59,11 @@ TEST_F(Report, ATeardownDoesNotStandInForAMissingCase)
     EXPECT_THAT(junit("//error/@message"), HasSubstr("cut short after 1 of 2 cases"));
 }
 
-TEST_F(Report, AShardOfSkipsLeavesTheVerdictToTheMerge)
+TEST_F(Report, ARunOfSkipsHasTheStatusAskedFor)
 {
-    RunHeader header = header_for(Results(1));
-    header.shard = {1, 2};
-    write_run("r.jsonl", {outcome("a.b", skip)}, header);
-    expect_verdict("Nothing ran", true);
+    write_run("r.jsonl", {outcome("a.b", skip)});
+    EXPECT_EQ(clconform("report r.jsonl --skip-status 77").status, 77);
+    EXPECT_EQ(clconform("merge r.jsonl --out merged --skip-status 77").status, 77);
 }
 
 TEST_F(Report, JunitHoldsEachCaseAndItsDetail)
@@ -110,6 +109,8 @@ TEST_F(Report, SaysWhatItCannotReadOrWrite)
 {
     write_run("r.jsonl", {outcome("a.b", pass)});
     write("k.json", khronos_results("test_a", "", {}));
+    write_run("several/pid0_id1/results.jsonl", {});
+    expect_refused("report several", "name one, such as several/pid0_id1");
     expect_refused("report none", "cannot read none");
     expect_refused("report <(cat r.jsonl)", "is not a regular file");
     expect_refused("report k.json", "can only be compared");
