@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kStuckAfter = 10s;
 /// No verdict depends on these two: if either is too short, a fault goes unseen in that round.
-constexpr auto kBlockedAfter = 500ms, kTimeToRunEarly = 25ms;
+constexpr auto kBlockedAfter = 100ms, kTimeToRunEarly = 25ms;
 
 } // namespace
 
@@ -54,7 +54,7 @@ void drain(cl_command_queue queue, Where where)
 
 struct Hold::State {
     std::promise<void> request;
-    std::atomic<bool> has_let_go = false;
+    std::atomic<bool> has_come_back = false, has_let_go = false;
     std::future<void> watcher;
 };
 
@@ -63,6 +63,8 @@ Hold::Hold(std::function<void()> let_go) : state_(std::make_unique<State>())
     state_->watcher = std::async(
         std::launch::async, [&state = *state_, request = state_->request.get_future(), let_go = std::move(let_go)] {
             request.wait_for(kBlockedAfter);
+            if (state.has_come_back)
+                request.wait();
             state.has_let_go = true;
             let_go();
         });
@@ -80,6 +82,7 @@ Hold::~Hold()
 
 void Hold::expect_blocked(Test &t, std::string_view what, const std::function<bool()> &has_run, Where where)
 {
+    state_->has_come_back = true;
     std::this_thread::sleep_for(kTimeToRunEarly);
     // In this order, so that work that ran because the watcher let go is never blamed.
     const bool ran_early = has_run() && !state_->has_let_go;

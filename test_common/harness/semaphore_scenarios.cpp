@@ -84,6 +84,38 @@ void reuse(Test &t, const MakeLink &make_link)
     baton.expect_all_steps();
 }
 
+constexpr auto kChurn = R"cl(
+void entry(global uint *word, uint rounds)
+{
+    uint x = *word;
+    for (uint i = 0; i < rounds; ++i)
+        x = (x ^ (x >> 7)) * 2654435761u + i;
+    *word = x;
+})cl";
+
+/// With no gate, for a driver that blocks in the signal while one is closed: a long kernel is what holds it back.
+void slow_signaller(Test &t, const MakeLink &make_link)
+{
+    const Kernel churn = t.kernel(kChurn);
+    const Api api(t.device());
+    auto expected = static_cast<cl_uint>(t.random().next());
+    const Buffer word = t.upload(std::vector{expected});
+    const Link link = make_link();
+    const cl_command_queue other = t.new_queue();
+    constexpr cl_uint kLong = 1U << 21U, kShort = 1;
+    for (int round = 0; round < 3; ++round) {
+        t.run(churn, 1, {word, kLong});
+        api.signal(t.queue(), {link.signalled});
+        api.wait(other, {link.awaited()});
+        launch(other, churn, {{1}}, {word, kShort});
+        drain(other);
+        for (const cl_uint rounds : {kLong, kShort})
+            for (cl_uint i = 0; i < rounds; ++i)
+                expected = (expected ^ (expected >> 7U)) * 2654435761U + i;
+        t.expect_contents(word, std::vector{expected});
+    }
+}
+
 enum class Order { queue, events, barriers };
 
 /// A step that is held back, a signal, a wait and a second step, which must not overtake the first.
@@ -198,6 +230,7 @@ std::vector<Scenario> scenarios()
         {"one_queue", one_queue},
         {"events", events},
         {"reuse", reuse},
+        {"slow_signaller", slow_signaller},
         {"two_queues", ordered<Order::queue, true>},
         {"two_queues_by_events", ordered<Order::events, true>, out_of_order},
         {"two_queues_by_barriers", ordered<Order::barriers, true>, out_of_order},

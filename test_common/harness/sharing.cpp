@@ -10,13 +10,16 @@ namespace {
 
 using Types = std::vector<cl_uint>;
 
-std::string to_text(const Types &types)
+std::string in_hex(const auto &numbers)
 {
-    std::vector<std::string> names;
-    for (const cl_uint type : std::set(types.begin(), types.end()))
-        names.push_back(fmt::format("{:#x}", type));
-    return join(names, " ");
+    std::vector<std::string> words;
+    words.reserve(numbers.size());
+    for (const auto number : numbers)
+        words.push_back(fmt::format("{:#x}", number));
+    return join(words, " ");
 }
+
+std::string sorted_text(const Types &types) { return in_hex(std::set(types.begin(), types.end())); }
 
 } // namespace
 
@@ -52,8 +55,14 @@ void expect_common_types(Test &t, const char *extension, cl_platform_info platfo
             t.skip(fmt::format("needs {} on every device of the platform", extension));
         std::erase_if(common, [&](cl_uint type) { return !is_listed(device, device_list, type); });
     }
-    t.expect_equal("the platform's types", to_text(CL_QUERY(Types, clGetPlatformInfo, platform, platform_list)),
-                   to_text(common));
+    t.expect_equal("the platform's types", sorted_text(CL_QUERY(Types, clGetPlatformInfo, platform, platform_list)),
+                   sorted_text(common));
+}
+
+void expect_properties(Test &t, const std::vector<cl_properties> &actual, const std::vector<cl_properties> &given,
+                       Where where)
+{
+    t.expect_equal("the properties", in_hex(actual), in_hex(given), where);
 }
 
 void expect_command(Test &t, cl_event event, cl_command_type type, cl_command_queue queue)

@@ -16,6 +16,9 @@ bool is_listed(const Device &device, cl_device_info list, cl_uint type);
 
 /// Expects a platform's list of types to hold exactly those that all of its devices list.
 void expect_common_types(Test &t, const char *extension, cl_platform_info platform_list, cl_device_info device_list);
+/// Expects a query to return a property list as it was given.
+void expect_properties(Test &t, const std::vector<cl_properties> &actual, const std::vector<cl_properties> &given,
+                       Where where = Where::current());
 /// Expects an event to describe its command.
 void expect_command(Test &t, cl_event event, cl_command_type type, cl_command_queue queue);
 
@@ -59,7 +62,7 @@ std::vector<Misuse<Call>> with_list_misuses(cl_int invalid_object, const std::ve
          {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
          [](Call &c, Test &t) {
              Gate &failed = t.gate();
-             failed.open(CL_INVALID_VALUE);
+             failed.open(-1234);
              c.wait_for(t, failed.event());
          }},
     };

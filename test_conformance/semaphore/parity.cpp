@@ -7,7 +7,7 @@ REGISTER_PARITY(
     "extensions/cl_khr_semaphore/test_cl_khr_semaphore",
     {"semaphores_simple_1", "signal_and_wait/one_queue signal_and_wait/events"},
     {"semaphores_reuse", "signal_and_wait/reuse"}, {"semaphores_payload", "payload"},
-    {"semaphores_cross_queues_io", "signal_and_wait/two_queues"},
+    {"semaphores_cross_queues_io", "signal_and_wait/two_queues signal_and_wait/slow_signaller"},
     {"semaphores_cross_queues_ooo", "signal_and_wait/two_queues_by_events"},
     {"semaphores_ooo_ops_cross_queue", "signal_and_wait/two_queues_by_barriers"},
     {"semaphores_ooo_ops_single_queue", "signal_and_wait/one_queue_by_events"},

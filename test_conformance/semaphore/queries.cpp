@@ -67,7 +67,7 @@ REGISTER_TEST_OVER(semaphore_info, creation, kCreations, .spec = "api:clGetSemap
     t.expect_equal("the context", api.info<cl_context>(semaphore.get(), kContext), context);
     t.expect_equal("the type", api.info<cl_uint>(semaphore.get(), kType), kBinary);
     t.expect_equal("the payload", api.info<Payload>(semaphore.get(), kPayload), 0);
-    t.expect_values(api.info<Properties>(semaphore.get(), kProperties), binary_with(more));
+    expect_properties(t, api.info<Properties>(semaphore.get(), kProperties), binary_with(more));
     const auto devices = api.info<std::vector<cl_device_id>>(semaphore.get(), kDeviceList);
     if (t.expect_equal("the number of devices", devices.size(), 1))
         t.expect_equal("the device", devices[0], t.device().id());

@@ -33,7 +33,7 @@ void use_unlisted_type(ImportCall &c, Test &t)
     t.skip("needs a handle type that the device cannot import");
 }
 
-/// The valid forms, which list CL_SUCCESS, and the invalid ones of both buffers and images. Then `own`.
+/// The valid forms, which list CL_SUCCESS, and an invalid handle. Then `own`.
 std::vector<Form> forms_with(const std::vector<Form> &own)
 {
     std::vector<Form> forms{
@@ -44,36 +44,39 @@ std::vector<Form> forms_with(const std::vector<Form> &own)
         {"invalid_handle",
          {CL_INVALID_PROPERTY, CL_INVALID_VALUE},
          [](ImportCall &c, Test &) { c.properties[1] = c.kind.os == OsHandle::Kind::descriptor ? ~0ULL : 0; }},
-        {"two_handles",
-         {CL_INVALID_PROPERTY},
-         [](ImportCall &c, Test &t) {
-             c.append({c.kind.type, t.keep(c.exported->in_vulkan().export_handle()).property()});
-         }},
-        {"unlisted_handle_type", {CL_INVALID_DEVICE, CL_INVALID_PROPERTY}, use_unlisted_type},
-        {"device_list_without_handle",
-         {CL_INVALID_PROPERTY},
-         [](ImportCall &c, Test &t) {
-             c.properties = {0};
-             c.append(memory_device_list(t.device()));
-         }},
-        {"device_outside_context",
-         {CL_INVALID_DEVICE},
-         [](ImportCall &c, Test &t) { c.append(memory_device_list(second_device(t.device()))); },
-         {needs_second_device()}},
-        {"alloc_host_ptr", {CL_INVALID_VALUE}, [](ImportCall &c, Test &) { c.flags |= CL_MEM_ALLOC_HOST_PTR; }},
-        {"use_host_ptr",
-         {CL_INVALID_VALUE, CL_INVALID_HOST_PTR},
-         [](ImportCall &c, Test &t) { c.use_host(t, CL_MEM_USE_HOST_PTR); }},
-        {"copy_host_ptr",
-         {CL_INVALID_VALUE, CL_INVALID_HOST_PTR},
-         [](ImportCall &c, Test &t) { c.use_host(t, CL_MEM_COPY_HOST_PTR); }},
-        {"host_ptr", {CL_INVALID_HOST_PTR}, [](ImportCall &c, Test &t) { c.use_host(t, 0); }},
     };
     forms.insert(forms.end(), own.begin(), own.end());
     return forms;
 }
 
-cl_mem create(Test &t, const ImportCall &c, cl_int *status)
+const Form kMisuses[] = {
+    {"two_handles",
+     {CL_INVALID_PROPERTY},
+     [](ImportCall &c, Test &t) {
+         c.append({c.kind.type, t.keep(c.exported->in_vulkan().export_handle()).property()});
+     }},
+    {"unlisted_handle_type", {CL_INVALID_DEVICE, CL_INVALID_PROPERTY}, use_unlisted_type},
+    {"device_list_without_handle",
+     {CL_INVALID_PROPERTY},
+     [](ImportCall &c, Test &t) {
+         c.properties = {0};
+         c.append(memory_device_list(t.device()));
+     }},
+    {"device_outside_context",
+     {CL_INVALID_DEVICE},
+     [](ImportCall &c, Test &t) { c.append(memory_device_list(second_device(t.device()))); },
+     {needs_second_device()}},
+    {"alloc_host_ptr", {CL_INVALID_VALUE}, [](ImportCall &c, Test &) { c.flags |= CL_MEM_ALLOC_HOST_PTR; }},
+    {"use_host_ptr",
+     {CL_INVALID_VALUE, CL_INVALID_HOST_PTR},
+     [](ImportCall &c, Test &t) { c.use_host(t, CL_MEM_USE_HOST_PTR); }},
+    {"copy_host_ptr",
+     {CL_INVALID_VALUE, CL_INVALID_HOST_PTR},
+     [](ImportCall &c, Test &t) { c.use_host(t, CL_MEM_COPY_HOST_PTR); }},
+    {"host_ptr", {CL_INVALID_HOST_PTR}, [](ImportCall &c, Test &t) { c.use_host(t, 0); }},
+};
+
+cl_mem import_memory(Test &t, const ImportCall &c, cl_int *status)
 {
     const cl_mem_properties *const properties = c.properties.empty() ? nullptr : c.properties.data();
     if (!c.exported->image())
@@ -94,11 +97,11 @@ void check_form(Test &t, Exported &exported, const MemoryKind &kind, const Form 
     form.spoil(c, t);
     if (form.errors != Errors{CL_SUCCESS}) {
         exported.import();
-        CL_EXPECT_REJECTED(t, form.errors, create, t, c);
+        CL_EXPECT_REJECTED(t, form.errors, import_memory, t, c);
         return;
     }
 
-    const cl_mem memory = t.keep(CL_CREATE(create, t, c));
+    const cl_mem memory = t.keep(CL_CREATE(import_memory, t, c));
     if (c.properties.empty()) {
         exported.write_in_opencl(t.queue(), memory);
         exported.expect_in_opencl(t.queue(), memory);
@@ -134,17 +137,7 @@ std::vector<Form> image_forms()
     });
 }
 
-/// The errors of the properties and flags do not depend on the dimensions, so only 2D images have them.
-auto image_rows()
-{
-    return only(combine(image_dimensions(), image_forms(), memory_kinds()), [](const auto &row) {
-        const auto &[dimensions, form, kind] = row;
-        return dimensions.coordinates == 2 || form.errors[0] == CL_SUCCESS ||
-               std::string_view(form.name).starts_with("null_");
-    });
-}
-
-REGISTER_TEST_OVER(consistency_external_image, row, image_rows(),
+REGISTER_TEST_OVER(consistency_external_image, row, combine(image_dimensions(), image_forms(), memory_kinds()),
                    .spec = "api:clCreateImageWithProperties api:external-memory-handle-types",
                    .rule = "A valid import shares Vulkan's image; an invalid one gives NULL and the listed error.",
                    .needs = needs_image_import(), .batch = 256)
@@ -153,6 +146,16 @@ REGISTER_TEST_OVER(consistency_external_image, row, image_rows(),
     const vulkan::ImageRequest request{
         dimensions.shape({256, 16, 4}), {CL_RGBA, CL_UNORM_INT8}, VK_FORMAT_R8G8B8A8_UNORM, assumes_linear(t, kind)};
     check_form(t, t.keep(Exported(t, kind, request)), kind, form);
+}
+
+REGISTER_TEST_OVER(import_rejects, row, combine(kSharedObjects, kMisuses),
+                   .spec = "api:clCreateBufferWithProperties api:clCreateImageWithProperties",
+                   .rule = "Invalid properties, flags or host memory give NULL and the listed error.",
+                   .needs = needs_memory_import())
+{
+    const auto &[object, misuse] = row;
+    const MemoryKind kind = first_memory_kind(t);
+    check_form(t, t.keep(object.create(t, kind)), kind, misuse);
 }
 
 REGISTER_TEST(imported_object_info, .spec = "api:clGetMemObjectInfo",
@@ -169,7 +172,7 @@ REGISTER_TEST(imported_object_info, .spec = "api:clGetMemObjectInfo",
 
     t.expect_equal("CL_MEM_SIZE", CL_QUERY(size_t, clGetMemObjectInfo, memory, CL_MEM_SIZE), exported.contents.size());
     t.expect_equal("CL_MEM_FLAGS", CL_QUERY(cl_mem_flags, clGetMemObjectInfo, memory, CL_MEM_FLAGS), CL_MEM_READ_ONLY);
-    t.expect_values(CL_QUERY(MemoryProperties, clGetMemObjectInfo, memory, CL_MEM_PROPERTIES), properties);
+    expect_properties(t, CL_QUERY(MemoryProperties, clGetMemObjectInfo, memory, CL_MEM_PROPERTIES), properties);
 }
 
 } // namespace

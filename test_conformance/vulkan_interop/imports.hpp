@@ -62,6 +62,21 @@ private:
     std::shared_ptr<vulkan::Resource> resource_;
 };
 
+/// A row for a test that applies to buffers and images alike.
+struct SharedObject {
+    const char *name;
+    bool is_image;
+    Needs needs{};
+
+    Exported create(Test &t, const MemoryKind &kind) const
+    {
+        return is_image ? Exported(t, kind, ImageShape{CL_MEM_OBJECT_IMAGE2D, {128, 128, 1}})
+                        : Exported(t, kind, 65536);
+    }
+};
+
+inline const SharedObject kSharedObjects[] = {{"buffer", false}, {"image", true, {needs::images()}}};
+
 Event acquire(Test &t, cl_command_queue queue, const std::vector<cl_mem> &objects, const WaitList &after = {},
               Where where = Where::current());
 Event release(Test &t, cl_command_queue queue, const std::vector<cl_mem> &objects, const WaitList &after = {},

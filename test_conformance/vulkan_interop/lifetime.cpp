@@ -6,23 +6,9 @@ namespace {
 
 constexpr auto kSpec = "api:external-memory-handle-types";
 
-struct Object {
-    const char *name;
-    bool is_image;
-    Needs needs{};
-
-    Exported create(Test &t, const MemoryKind &kind) const
-    {
-        return is_image ? Exported(t, kind, ImageShape{CL_MEM_OBJECT_IMAGE2D, {128, 128, 1}})
-                        : Exported(t, kind, 65536);
-    }
-};
-
-const Object kObjects[] = {{"buffer", false}, {"image", true, {needs::images()}}};
-
 auto rows_where(bool (*keep)(OsHandle::Kind))
 {
-    return combine(kObjects, only(memory_kinds(), [&](const MemoryKind &kind) { return keep(kind.os); }));
+    return combine(kSharedObjects, only(memory_kinds(), [&](const MemoryKind &kind) { return keep(kind.os); }));
 }
 
 bool holds_a_reference(OsHandle::Kind os) { return os != OsHandle::Kind::kmt; }
@@ -48,7 +34,7 @@ REGISTER_TEST_OVER(vulkan_lets_go_first, row, rows_where(holds_a_reference), .sp
 }
 
 REGISTER_TEST_OVER(
-    opencl_lets_go_first, row, combine(kObjects, memory_kinds()), .spec = kSpec,
+    opencl_lets_go_first, row, combine(kSharedObjects, memory_kinds()), .spec = kSpec,
     .rule = "Releasing an imported object leaves Vulkan's memory, and other imports of it, as they were.",
     .needs = needs_memory_import())
 {
@@ -73,7 +59,7 @@ REGISTER_TEST_OVER(memory_takes_descriptor, row, rows_where(is_descriptor), .spe
                    .rule = "An import takes over its file descriptor, so the driver closes it, and only once.",
                    .needs = needs_memory_import())
 {
-    const Exported exported = std::get<Object>(row).create(t, std::get<MemoryKind>(row));
+    const Exported exported = std::get<SharedObject>(row).create(t, std::get<MemoryKind>(row));
     expect_descriptor_taken_over(
         t, [&] { return exported.in_vulkan().export_handle(); },
         [&](OsHandle &handle) { return std::make_shared<Memory>(exported.import(handle, t.context(), 0)); });

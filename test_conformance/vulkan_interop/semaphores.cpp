@@ -79,40 +79,18 @@ void signal_and_wait_on_two(Test &t, const semaphore::HandleKind &kind, const se
     }
 }
 
-void expect_refused(Test &t, const semaphore::Api &api, const semaphore::Properties &more, const Errors &errors)
-{
-    CL_EXPECT_REJECTED(t, errors, api.create_with_properties, t.context(), semaphore::binary_with(more).data());
-}
-
-cl_properties kept_handle(Test &t, const semaphore::HandleKind &kind)
-{
-    return t.keep(exportable(t, kind).export_handle()).property();
-}
-
 const SemaphoreForm kSemaphoreForms[] = {
     {"signal_and_wait", signal_and_wait_on_two},
     {"properties",
      [](Test &t, const auto &kind, const semaphore::Api &api, auto) {
          OsHandle handle = exportable(t, kind).export_handle();
          const semaphore::Semaphore imported = api.import(t.context(), kind, handle);
-         t.expect_values(api.info<semaphore::Properties>(imported.get(), semaphore::kProperties),
-                         semaphore::binary_with({kind.type, handle.property()}));
+         expect_properties(t, api.info<semaphore::Properties>(imported.get(), semaphore::kProperties),
+                           semaphore::binary_with({kind.type, handle.property()}));
      }},
     {"null_properties",
      [](Test &t, const auto &, const semaphore::Api &api, auto) {
          CL_EXPECT_REJECTED(t, {CL_INVALID_VALUE}, api.create_with_properties, t.context(), nullptr);
-     }},
-    {"two_handles",
-     [](Test &t, const auto &kind, const semaphore::Api &api, auto) {
-         expect_refused(t, api, {kind.type, kept_handle(t, kind), kind.type, kept_handle(t, kind)},
-                        {CL_INVALID_PROPERTY});
-     }},
-    {"import_and_export",
-     [](Test &t, const auto &kind, const semaphore::Api &api, auto) {
-         // A type that cannot be exported is also an invalid value of the property.
-         const bool can_export = is_listed(t.device(), semaphore::kDeviceExportTypes, kind.type);
-         expect_refused(t, api, {kind.type, kept_handle(t, kind), semaphore::kExportTypes, kind.type, 0},
-                        can_export ? Errors{CL_INVALID_OPERATION} : Errors{CL_INVALID_OPERATION, CL_INVALID_PROPERTY});
      }},
     {"zero_count",
      [](Test &t, const auto &, const semaphore::Api &api, semaphore::Raw imported) {
@@ -137,6 +115,33 @@ REGISTER_TEST_OVER(consistency_external_semaphore, row, combine(kSemaphoreForms,
     const auto &[form, imported] = row;
     const semaphore::Raw semaphore = import_from_vulkan(t, imported.kind);
     form.check(t, imported.kind, semaphore::Api(t.device()), semaphore);
+}
+
+struct SecondProperty {
+    const char *name;
+    bool is_handle;
+};
+
+constexpr SecondProperty kSecondProperties[] = {{"second_handle", true}, {"export_types", false}};
+
+REGISTER_TEST_OVER(semaphore_import_rejects, row, combine(kSecondProperties, reference_kinds()),
+                   .spec = "api:clCreateSemaphoreWithPropertiesKHR",
+                   .rule = "A semaphore imports at most one handle, and one that does cannot be exported.")
+{
+    const auto &[second, imported] = row;
+    const semaphore::HandleKind &kind = imported.kind;
+    const auto handle = [&] { return t.keep(exportable(t, kind).export_handle()).property(); };
+    const semaphore::Properties properties = semaphore::binary_with(
+        second.is_handle ? semaphore::Properties{kind.type, handle(), kind.type, handle()}
+                         : semaphore::Properties{kind.type, handle(), semaphore::kExportTypes, kind.type, 0});
+    Errors errors{second.is_handle ? CL_INVALID_PROPERTY : CL_INVALID_OPERATION};
+    // A type that cannot be exported is also an invalid value of the property.
+    if (!second.is_handle && !is_listed(t.device(), semaphore::kDeviceExportTypes, kind.type))
+        errors.push_back(CL_INVALID_PROPERTY);
+
+    import_from_vulkan(t, kind);
+    const semaphore::Api api(t.device());
+    CL_EXPECT_REJECTED(t, errors, api.create_with_properties, t.context(), properties.data());
 }
 
 } // namespace

@@ -177,14 +177,14 @@ const Gpu &gpu_of(const Device &device)
         Test::skip(fmt::format("needs {}, to find the Vulkan device", device_uuid::kExtension));
 
     struct Outcome {
-        /// Never destroyed: by then the driver's own exit handlers may have run.
-        const Gpu *gpu;
+        std::unique_ptr<const Gpu> gpu;
         std::string skip_reason;
     };
-    static const Outcome outcome = [&]() -> Outcome {
+    // Not static: this is destroyed before the exit handlers of Vulkan's driver and layers, which need it gone.
+    thread_local const Outcome outcome = [&]() -> Outcome {
         try {
-            return {new Gpu(device.info<device_uuid::Uuid>(device_uuid::kDeviceUuid),
-                            device.info<device_uuid::Uuid>(device_uuid::kDriverUuid)),
+            return {std::make_unique<Gpu>(device.info<device_uuid::Uuid>(device_uuid::kDeviceUuid),
+                                          device.info<device_uuid::Uuid>(device_uuid::kDriverUuid)),
                     {}};
         } catch (const Skipped &skipped) {
             return {nullptr, skipped.reason};
