@@ -56,6 +56,7 @@ DeviceRun::DeviceRun(GateOptions options, const Plan &plan)
     if (!options_.timings.empty())
         timings_ = Timings(results_in(options_.timings));
     header_ = {ask_device(options_.schedule), options_.schedule.setup.settings, plan.cases, plan.shard, plan.selection};
+    header_.compilation = options_.schedule.setup.compilation.mode;
     judge_.on_device(header_.device);
     if (options_.out.empty())
         return;

@@ -19,6 +19,15 @@ Json fitting_devices(const std::string &setup)
     return identities;
 }
 
+Json icds_together(const std::string &)
+{
+    all_platforms();
+    Json lines = Json::array();
+    for (const std::string &source : icd_sources())
+        lines.push_back(describe_icd(source));
+    return lines;
+}
+
 Json loader(const std::string &)
 {
     // The loaders of Khronos and of ocl-icd both have this function (cl_loader_info).
@@ -45,14 +54,19 @@ std::vector<DeviceIdentity> ask_devices(const Schedule &schedule)
     return ask(own_path(), "devices", encode(schedule.setup), schedule.timeout);
 }
 
+std::string ask_platforms(double timeout) { return ask(own_path(), "platforms", "", timeout); }
+std::vector<std::string> ask_icds_together(double timeout) { return ask(own_path(), "icds", "", timeout); }
 std::string ask_icd(const std::string &source, double timeout) { return ask(own_path(), "icd", source, timeout); }
 std::string ask_loader(double timeout) { return ask(own_path(), "loader", "", timeout); }
 
 void answer_device_query(const std::vector<std::string> &arguments)
 {
-    answer_if_asked(
-        arguments,
-        {{"device", chosen_device}, {"devices", fitting_devices}, {"icd", describe_icd}, {"loader", loader}});
+    answer_if_asked(arguments, {{"device", chosen_device},
+                                {"devices", fitting_devices},
+                                {"platforms", [](const std::string &) { return describe_devices(); }},
+                                {"icd", describe_icd},
+                                {"icds", icds_together},
+                                {"loader", loader}});
 }
 
 } // namespace clconform

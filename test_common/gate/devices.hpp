@@ -10,8 +10,12 @@ namespace clconform {
 DeviceIdentity ask_device(const Schedule &schedule);
 /// Every device that fits the choice. Throws UsageError if there is none.
 std::vector<DeviceIdentity> ask_devices(const Schedule &schedule);
-/// What becomes of one of `icd_sources()`.
+/// Every platform and device, as `describe_devices()` has them. Throws UsageError if there is no platform.
+std::string ask_platforms(double timeout);
+/// What becomes of one of `icd_sources()` when it is the only driver in its process.
 std::string ask_icd(const std::string &source, double timeout);
+/// What becomes of each of them, in that order, once the loader has loaded what it can.
+std::vector<std::string> ask_icds_together(double timeout);
 /// The ICD loader's own name and version, if it tells them.
 std::string ask_loader(double timeout);
 

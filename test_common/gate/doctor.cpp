@@ -2,10 +2,10 @@
 #include "gate/commands.hpp"
 #include "gate/devices.hpp"
 #include "opencl/icd_files.hpp"
+#include "report/baseline.hpp"
 #include "runner/area_queries.hpp"
 #include "runner/command_line.hpp"
-#include "runner/console.hpp"
-#include "runner/judge.hpp"
+#include "runner/options.hpp"
 #include "runner/query.hpp"
 
 #ifndef _WIN32
@@ -46,21 +46,35 @@ public:
         const std::vector<std::string> sources = icd_sources();
         if (sources.empty())
             say(describe_icd_files());
+        std::vector<std::string> alone;
         for (const std::string &source : sources)
-            attempt("  loading the driver of " + source, [&] { say(ask_icd(source, schedule_.timeout)); });
+            attempt("  loading the driver of " + source,
+                    [&] { say(alone.emplace_back(ask_icd(source, schedule_.timeout))); });
+        if (alone.size() < 2 || !is_content_)
+            return;
+        // One driver can keep another out, as by loading an older C++ runtime first.
+        attempt("  loading them together", [&] {
+            for (const std::string &line : ask_icds_together(schedule_.timeout))
+                if (std::ranges::count(alone, line) == 0)
+                    say(fmt::format("  But beside the others, {}", trim(line)));
+        });
     }
 
     void examine_devices(const std::list<Area> &areas)
     {
         std::vector<DeviceIdentity> devices;
+        say("\nDevices");
         try {
-            attempt("\nListing the devices", [&] { devices = ask_devices(schedule_); });
+            attempt("  listing them", [&] {
+                say(ask_platforms(schedule_.timeout));
+                devices = ask_devices(schedule_);
+            });
         } catch (const UsageError &) {
             is_content_ = false;
-            say("\nNo device was found.");
+            say("  No device was found.");
         }
         for (const DeviceIdentity &device : devices) {
-            say(fmt::format("\n{}: {}", device.address, describe_device(device)));
+            say(fmt::format("\n{}: {}", device.address, device.device));
             const auto baseline = Baseline::for_driver(device, shipped_baselines());
             say("  Shipped baseline: " + (baseline ? baseline->name() : "none"));
             schedule_.setup.device = parse_address("an address", device.address);

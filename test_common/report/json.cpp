@@ -124,6 +124,8 @@ void to_json(Json &json, const RunHeader &header)
     json["level"] = name_of(header.settings.level);
     if (header.settings.elements > 0)
         json["elements"] = header.settings.elements;
+    if (header.compilation != "online")
+        json["compilation"] = header.compilation;
     json["cases"] = header.cases;
     if (header.shard.count > 1) {
         json["shard"] = header.shard.index;
@@ -149,6 +151,7 @@ void from_json(const Json &json, RunHeader &header)
     read_member(json, "seed", header.settings.seed);
     header.settings.level = read_choice<Level>(json, "level", kLevelNames);
     read_optional(json, "elements", header.settings.elements);
+    read_optional(json, "compilation", header.compilation);
     read_member(json, "cases", header.cases);
     read_optional(json, "shard", header.shard.index);
     read_optional(json, "shards", header.shard.count);

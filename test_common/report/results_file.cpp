@@ -33,7 +33,7 @@ std::string describe_mismatch(const RunHeader &found, const RunHeader &wanted)
     const Json left = found, right = wanted;
     std::vector<std::string> differences;
     for (const char *key :
-         {"platform", "device", "driver", "opencl", "suite", "seed", "level", "elements", "selection"}) {
+         {"platform", "device", "driver", "opencl", "suite", "seed", "level", "elements", "compilation", "selection"}) {
         const Json has = left.value(key, Json("none")), wants = right.value(key, Json("none"));
         if (has != wants)
             differences.push_back(fmt::format("{} {}, not {}", key, json_line(has), json_line(wants)));

@@ -42,10 +42,12 @@ struct RunHeader {
     std::string selection{};
     /// The release that ran the cases. Left empty, it is written as this one.
     std::string suite{};
+    /// "online", or the mode of offline compilation.
+    std::string compilation = "online";
 };
 
-/// How runs differ in device, driver, release, seed, level, sample count or selection: "seed 2, not 1". Empty if they
-/// do not. The device's address and the shard are not compared.
+/// How runs differ in device, driver, release, seed, level, sample count, compilation or selection: "seed 2, not 1".
+/// Empty if they do not. The device's address and the shard are not compared.
 std::string describe_mismatch(const RunHeader &found, const RunHeader &wanted);
 
 /// Whether a result's `folder` is below that of its file. No other is linked to or copied.

@@ -25,7 +25,8 @@ void RunLog::on_device(const DeviceIdentity &device)
 void RunLog::begin(const DeviceIdentity &device)
 {
     has_begun_ = true;
-    const RunHeader header{device, options_.schedule.setup.settings, workload_.selection->case_count()};
+    RunHeader header{device, options_.schedule.setup.settings, workload_.selection->case_count()};
+    header.compilation = options_.schedule.setup.compilation.mode;
     if (!options_.results_path.empty())
         results_file_.emplace(options_.results_path, header);
     // If this run is killed outright, an earlier run's verdicts must not pass for its own.

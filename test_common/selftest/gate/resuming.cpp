@@ -17,7 +17,9 @@ TEST_F(Resuming, TwentyKillsChangeNoVerdict)
         touch hold
         for kill in $(seq 20); do
             "${GATE[@]}" "$@" --out cut --resume >/dev/null &
-            until ((kill % 4 == 1 || $(cat cut/results.jsonl | wc -l) >= total * kill / 21)); do sleep 0.005; done
+            until ((kill % 4 == 1 || $(cat cut/results.jsonl | wc -l) >= total * kill / 21)); do
+                kill -0 $! || break; sleep 0.005
+            done
             sleep 0.0$((RANDOM % 4))$((RANDOM % 10)); kill -KILL $!; wait $!; echo -n "$? "
         done
         rm hold; gate "$@" --out cut --resume >/dev/null)sh");
@@ -69,6 +71,8 @@ TEST_F(Resuming, RefusesAnotherRun)
         {"gate sample.mismatch --out o --resume gpu", "Mock GPU"},
         {"gate sample.mismatch --out o --resume --seed 1", "seed 0, not 1"},
         {"gate sample.mismatch --out o --resume --level quick", "level"},
+        {"gate sample.mismatch --out o --resume --compilation-mode binary --compilation-program /bin/true",
+         "compilation"},
         {"gate sample.good_kernels --out o --resume", "selection"},
         {"gate sample.mismatch --out o --resume --shard 1/2", "shard 1/1, not 1/2"},
         {"gate sample.mismatch --out twice --resume", "results.jsonl:6: cannot resume"},
