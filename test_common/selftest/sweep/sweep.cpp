@@ -24,10 +24,11 @@ constexpr std::string_view kSetUpMessages[] = {
     "the guard zone *",
 };
 
-/// The faults most likely to show that a test can fail come first, and those that cost a compilation or a time-out
+/// The faults most likely to show that a test can fail come first, and those that prove little or cost much
 /// last.
 constexpr std::string_view kOrder[] = {"*:error:*", "*Kernel*:drop", "*:out:*", "clEnqueue*", "clCommand*", "*:wrong"};
-constexpr std::string_view kCostly[] = {"source:*", "*Program*", "clSet*", "clRetain*", "*:refused"};
+constexpr std::string_view kCostly[] = {"*:failed",  "source:*",  "*Program*", "clSet*",
+                                        "clRetain*", "*:refused", "*Signal*",  "*:0x11d3:*"};
 
 size_t rank(const std::string &fault)
 {
@@ -173,6 +174,7 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
     std::ranges::sort(faults, {}, [](const std::string &fault) { return std::pair(rank(fault), fault); });
 
     std::vector<Trial> trials;
+    std::string stalled;
     bool is_proven = !test.proof.empty();
     for (const std::string &fault : faults) {
         const auto answer = test.answers.find(fault);
@@ -180,10 +182,16 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
                                  (answer == test.answers.end() || answer->second == Catch::missed);
         if (is_proven && !is_unpaired && !is_open(fault, target, name))
             continue;
-        const double timeout = fault.starts_with("source:") ? kCleanTimeout : 3 + 4 * probe.result.seconds;
+        const double timeout = fault.starts_with("source:") ? kCleanTimeout : 2 + 4 * probe.result.seconds;
         const Outcome outcome = subject_.run(target.executable, name, fault, reuse, timeout);
         trials.push_back({fault, outcome.has_fired, classify(outcome.result)});
         is_proven = is_proven || (outcome.has_fired && trials.back().answer == Catch::expectation);
+        stalled = outcome.has_fired && outcome.result.verdict == Verdict::timeout ? fault : stalled;
+    }
+    // A test that bounds its own waits may only have needed more time to give up.
+    if (!is_proven && !stalled.empty()) {
+        const Outcome outcome = subject_.run(target.executable, name, stalled, reuse, kCleanTimeout);
+        trials.push_back({stalled, outcome.has_fired, classify(outcome.result)});
     }
     return trials;
 }

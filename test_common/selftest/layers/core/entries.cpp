@@ -213,7 +213,7 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
         EXTENSION(kUpdate, updates::Update, "object config_count _ configs");
     EXTENSION(kUpdate, updates::chained::Update, "object _");
 
-    EXTENSION(semaphore::kCreateName, semaphore::Create, "context _ errcode");
+    EXTENSION(semaphore::kCreateName, semaphore::Create, "context properties errcode");
     EXTENSION(semaphore::kWaitName, semaphore::Enqueue, "queue item_count _ _" WAITS);
     EXTENSION(semaphore::kSignalName, semaphore::Enqueue, "queue item_count _ _" WAITS);
     EXTENSION(semaphore::kRetainName, semaphore::RetainOrRelease, "object");

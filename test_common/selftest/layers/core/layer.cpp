@@ -101,16 +101,14 @@ std::string environment_variable(const char *name)
 
 void log_line(const std::vector<std::string> &fields)
 {
-    static std::FILE *const file = [] {
-        const std::string path = environment_variable("CLCONFORM_LAYER_LOG");
-        std::FILE *const opened = path.empty() ? stderr : std::fopen(path.c_str(), "ae");
-        if (opened == nullptr)
-            give_up("cannot write " + path);
-        return opened;
-    }();
-    // One write for each line: workers share the file, and this one may be about to crash.
+    // Opened for each line: workers share the file, and a fault may crash this one or close any of its descriptors.
+    const std::string path = environment_variable("CLCONFORM_LAYER_LOG");
+    std::FILE *const file = path.empty() ? stderr : std::fopen(path.c_str(), "ae");
+    if (file == nullptr)
+        give_up("cannot write " + path);
     std::fputs((join(fields, "\t") + "\n").c_str(), file);
-    std::fflush(file);
+    if (file != stderr)
+        std::fclose(file);
 }
 
 } // namespace clconform::layers

@@ -33,6 +33,9 @@ void falsify_query(const Site &site)
     if (call.get("value") != 0 && size_ret != nullptr && size > sizeof(Word) &&
         site.strikes(fmt::format("{:#06x}:end:wrong", call.get("param"))))
         flip_bit(call.get<void *>("value"), size - sizeof(Word));
+    if (call.get("param") == CL_EVENT_COMMAND_EXECUTION_STATUS && call.get("value") != 0 &&
+        site.strikes("status:failed"))
+        *call.get<cl_int *>("value") = CL_OUT_OF_RESOURCES;
     if (size_ret != nullptr && site.strikes("size_ret:wrong"))
         ++*size_ret;
 }

@@ -2,9 +2,12 @@
 
 #include "layers/faults/site.hpp"
 #include "opencl/extensions/command_buffer_mutable_dispatch.hpp"
+#include "opencl/extensions/external_memory.hpp"
+#include "opencl/extensions/semaphore.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <unistd.h>
 
 namespace clconform::layers {
 namespace {
@@ -200,6 +203,27 @@ void spoil_creation(const Site &site)
         call.set("options", "");
 }
 
+/// The driver imports a duplicate, and so never closes the descriptor that it was given.
+void keep_descriptor(const Site &site)
+{
+    constexpr Word kDescriptors[] = {external_memory::kOpaqueFd, external_memory::kDmaBuf, semaphore::kOpaqueFd,
+                                     semaphore::kSyncFd};
+    constexpr Word kLists[] = {external_memory::kDeviceList, semaphore::kDeviceList, semaphore::kExportTypes};
+    const auto *const list = site.call.get<const cl_properties *>("properties");
+    if (list == nullptr || !(site.call.has("host") || site.call.is(semaphore::kCreateName)))
+        return;
+    size_t end = 0, descriptor = 0;
+    while (list[end] != 0) {
+        const Word key = list[end++];
+        descriptor = std::ranges::count(kDescriptors, key) > 0 ? end : descriptor;
+        while (std::ranges::count(kLists, key) > 0 && list[end] != 0)
+            ++end;
+        ++end;
+    }
+    if (descriptor > 0 && static_cast<int>(list[descriptor]) >= 0 && site.strikes("descriptor:kept"))
+        site.edit<cl_properties>("properties", end + 1)[descriptor] = dup(static_cast<int>(list[descriptor]));
+}
+
 void spoil_update(const Site &site)
 {
     using Config = command_buffer::mutable_dispatch::DispatchConfig;
@@ -236,7 +260,7 @@ void spoil_arguments(const Site &site)
         else if (role.ends_with("pitch"))
             spoil_pitch(site, role);
     for (const auto spoil :
-         {spoil_size, spoil_extent, spoil_dependencies, corrupt_inputs, spoil_creation, spoil_update})
+         {spoil_size, spoil_extent, spoil_dependencies, corrupt_inputs, spoil_creation, keep_descriptor, spoil_update})
         spoil(site);
 }
 
