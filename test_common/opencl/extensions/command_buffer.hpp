@@ -15,6 +15,7 @@ namespace revision {
 inline constexpr Version kFirst{0, 9, 0};
 inline constexpr Version kSecondFinalizeFails{0, 9, 1};
 inline constexpr Version kContextQuery{0, 9, 2};
+inline constexpr Version kNoInvalidState{0, 9, 3};
 inline constexpr Version kSvmCommands{0, 9, 4};
 /// An ABI break: every clCommand* function gains `properties`, as its third parameter.
 inline constexpr Version kCommandProperties{0, 9, 5};
