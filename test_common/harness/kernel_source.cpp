@@ -81,7 +81,17 @@ std::string undefine_macros(std::string_view text)
     return directives;
 }
 
-std::string dispatching_kernel(const std::string &name, const Signature &signature,
+std::string kernel_attributes(std::string_view text)
+{
+    constexpr std::string_view kDirective = "#define KERNEL_ATTRIBUTES ";
+    const size_t at = text.find(kDirective);
+    if (at == std::string_view::npos)
+        return {};
+    const std::string_view rest = text.substr(at + kDirective.size());
+    return std::string(rest.substr(0, rest.find('\n')));
+}
+
+std::string dispatching_kernel(const std::string &name, const Signature &signature, const std::string &attributes,
                                const std::vector<unsigned> &members)
 {
     std::string parameters;
@@ -90,7 +100,8 @@ std::string dispatching_kernel(const std::string &name, const Signature &signatu
         parameters += fmt::format("{}a{}, ", signature[i].declared, i);
         arguments.push_back(fmt::format("{}a{}", signature[i].cast, i));
     }
-    std::string text = fmt::format("kernel void {}({}uint which)\n{{\n    switch (which) {{\n", name, parameters);
+    std::string text = fmt::format("kernel {}{}void {}({}uint which)\n{{\n    switch (which) {{\n", attributes,
+                                   attributes.empty() ? "" : " ", name, parameters);
     for (const unsigned member : members)
         text += fmt::format("    case {0}: case_{0}({1}); break;\n", member, join(arguments, ", "));
     return text + "    }\n}\n";
@@ -123,17 +134,18 @@ KernelSource::KernelSource(std::string_view source, const std::vector<Define> &d
 CombinedProgram combine_sources(std::span<const KernelSource> sources)
 {
     CombinedProgram program{std::string(kPrelude), {}};
-    std::map<Signature, std::vector<unsigned>> functions;
+    std::map<std::pair<Signature, std::string>, std::vector<unsigned>> functions;
     for (unsigned i = 0; i < sources.size(); ++i) {
         const std::string text = fmt::format("#define OWN_SUFFIX _{}\n{}\n", i, sources[i].text);
         program.text += "\n" + text + undefine_macros(text);
         program.entries.push_back({fmt::format("case_{}", i), std::nullopt});
         if (const auto signature = function_signature(text))
-            functions[*signature].push_back(i);
+            functions[{*signature, kernel_attributes(text)}].push_back(i);
     }
-    for (const auto &[signature, members] : functions) {
+    for (const auto &[shared, members] : functions) {
+        const auto &[signature, attributes] = shared;
         const std::string name = fmt::format("dispatch_{}", members.front());
-        program.text += "\n" + dispatching_kernel(name, signature, members);
+        program.text += "\n" + dispatching_kernel(name, signature, attributes, members);
         for (const unsigned member : members)
             program.entries[member] = {name, KernelEntry::Selector{static_cast<unsigned>(signature.size()), member}};
     }

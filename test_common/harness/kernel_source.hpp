@@ -21,6 +21,7 @@ struct Define {
 
 /// OpenCL C that defines `entry`, either as a kernel or as a plain function. Functions are far cheaper, since many
 /// share one generated kernel; their parameters may only be `uint` or pointers to global, constant or local memory.
+/// The generated kernel has the attributes that a function's source defines as KERNEL_ATTRIBUTES.
 struct KernelSource {
     KernelSource(std::string_view source, const std::vector<Define> &defines, std::string options);
 
