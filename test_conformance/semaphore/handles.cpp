@@ -7,6 +7,16 @@ namespace {
 bool is_descriptor(const RoundTrip &trip) { return trip.kind.os == OsHandle::Kind::descriptor; }
 bool owns_a_reference(const RoundTrip &trip) { return trip.kind.os != OsHandle::Kind::kmt; }
 
+/// Expects a semaphore to hold a signal, which a wait then takes.
+void expect_signal(Test &t, Raw semaphore)
+{
+    const Api api(t.device());
+    t.expect_equal("the payload before the wait", api.info<Payload>(semaphore, kPayload), 1);
+    api.wait(t.queue(), {semaphore});
+    drain(t.queue());
+    t.expect_equal("the payload after the wait", api.info<Payload>(semaphore, kPayload), 0);
+}
+
 REGISTER_TEST_OVER(import_takes_descriptor, trip, only(round_trips(), is_descriptor),
                    .spec = "api:external-semaphore-handle-types",
                    .rule = "An import takes over its file descriptor, so the driver closes it, and only once.")
@@ -36,10 +46,7 @@ REGISTER_TEST_OVER(handle_outlives_source, trip, only(round_trips(), owns_a_refe
     drain(t.queue());
     source.reset();
 
-    const Raw target = t.keep(api.import(t.context(), trip.kind, handle)).get();
-    const Event wait = api.wait(t.queue(), {target});
-    drain(t.queue());
-    t.expect(is_complete(wait), "the wait is not complete");
+    expect_signal(t, t.keep(api.import(t.context(), trip.kind, handle)).get());
 }
 
 REGISTER_TEST_OVER(transference, trip, round_trips(),
@@ -55,10 +62,8 @@ REGISTER_TEST_OVER(transference, trip, round_trips(),
     const Payload shared = trip.kind.is_reference() ? 1 : 0;
     t.expect(target != source, "the import returned the exported semaphore");
     t.expect_equal("the source's payload after the export", api.info<Payload>(source, kPayload), shared);
-    t.expect_equal("the import's payload", api.info<Payload>(target, kPayload), 1);
 
-    api.wait(t.queue(), {target});
-    drain(t.queue());
+    expect_signal(t, target);
     t.expect_equal("the source's payload after a wait on the import", api.info<Payload>(source, kPayload), 0);
     api.signal(t.queue(), {source});
     drain(t.queue());
@@ -73,12 +78,9 @@ REGISTER_TEST(sync_fd_of_minus_one, .spec = "api:external-semaphore-handle-types
     const Api api(t.device());
     OsHandle handle = signalled_sync_fd();
     const Raw semaphore = t.keep(api.import(t.context(), kSyncFdKind, handle)).get();
-    const Event first = api.wait(t.queue(), {semaphore});
-    drain(t.queue());
+    expect_signal(t, semaphore);
     api.reimport(semaphore, handle);
-    const Event second = api.wait(t.queue(), {semaphore});
-    drain(t.queue());
-    t.expect(is_complete(first) && is_complete(second), "the waits are not complete");
+    expect_signal(t, semaphore);
 }
 
 REGISTER_TEST(reimport, .spec = "api:clReImportSemaphoreSyncFdKHR",

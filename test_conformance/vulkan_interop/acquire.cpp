@@ -98,12 +98,15 @@ void expect_rejected(Test &t, const Misuse<AcquireCall> &misuse, bool is_release
     if (is_release)
         acquire(t, c.queue, c.objects);
     drain(c.queue);
+    const AcquireCall valid = c;
     misuse.spoil(c, t);
     const char *const name = is_release ? external_memory::kReleaseName : external_memory::kAcquireName;
     external_memory::Enqueue *const enqueue = t.device().entry_point<external_memory::Enqueue>(name);
     t.expect_status(
         name, enqueue(c.queue, c.count, c.has_list ? c.objects.data() : nullptr, c.wait_count, c.wait_list, nullptr),
         misuse.errors);
+    if (is_release && !t.has_failed())
+        release(t, valid.queue, valid.objects);
 }
 
 REGISTER_TEST_OVER(acquire_rejects, misuse, misuses(), .spec = "api:clEnqueueAcquireExternalMemObjectsKHR",

@@ -219,7 +219,8 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
     EXTENSION(semaphore::kRetainName, semaphore::RetainOrRelease, "object");
     EXTENSION(semaphore::kReleaseName, semaphore::RetainOrRelease, "object");
     EXTENSION(semaphore::kGetInfoName, semaphore::GetInfo, "object" INFO);
-    EXTENSION(semaphore::kGetHandleName, semaphore::GetHandle, "object _" INFO);
+    // The handle is left alone: given a wrong one, a test would close some other descriptor of the process.
+    EXTENSION(semaphore::kGetHandleName, semaphore::GetHandle, "object _ param room _ size_ret");
     EXTENSION(semaphore::kReImportName, semaphore::ReImport, "object _ _");
     EXTENSION(external_memory::kAcquireName, external_memory::Enqueue, "queue _ _" WAITS);
     EXTENSION(external_memory::kReleaseName, external_memory::Enqueue, "queue _ _" WAITS);
