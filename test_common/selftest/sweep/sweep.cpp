@@ -26,7 +26,8 @@ constexpr std::string_view kSetUpMessages[] = {
 
 /// The faults most likely to show that a test can fail come first, and those that prove little or cost much
 /// last.
-constexpr std::string_view kOrder[] = {"*:error:*", "*Kernel*:drop", "*:out:*", "clEnqueue*", "clCommand*", "*:wrong"};
+constexpr std::string_view kOrder[] = {"*:error:*", "clCommand*:drop", "*Kernel*:drop", "*Copy*:drop", "*Fill*:drop",
+                                       "*:out:*",   "clEnqueue*",      "clCommand*",    "*:wrong"};
 constexpr std::string_view kCostly[] = {"*:failed",  "source:*",  "*Program*", "clSet*",
                                         "clRetain*", "*:refused", "*Signal*",  "*:0x11d3:*"};
 
@@ -35,8 +36,8 @@ size_t rank(const std::string &fault)
     const auto position = [&](std::span<const std::string_view> patterns) -> size_t {
         return std::ranges::find_if(patterns, [&](auto one) { return glob_matches(one, fault); }) - patterns.begin();
     };
-    const size_t costly = position(kCostly);
-    return costly < std::size(kCostly) ? std::size(kOrder) + 1 + costly : position(kOrder);
+    const size_t early = position(kOrder), costly = position(kCostly);
+    return early > 0 && costly < std::size(kCostly) ? std::size(kOrder) + 1 + costly : early;
 }
 
 /// A crash, a hang or an exit turns any test red, and so says nothing about one.

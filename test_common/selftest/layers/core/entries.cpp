@@ -197,8 +197,13 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
 {
     namespace commands = command_buffer;
     namespace updates = command_buffer::mutable_dispatch;
-    if (name.starts_with("clCommand"))
-        return intercept_recorder(revision_of(platform, commands::kExtension), name, address);
+    if (name.starts_with("clCommand")) {
+        const Version revision = revision_of(platform, commands::kExtension);
+        // A barrier stands in for a dropped command, whether or not the program ever asks for it.
+        const char *const barrier = commands::kBarrier.name;
+        intercept_recorder(revision, barrier, below().clGetExtensionFunctionAddressForPlatform(platform, barrier));
+        return intercept_recorder(revision, name, address);
+    }
 
     EXTENSION("clCreateCommandBufferKHR", commands::Create, "queue_count queues properties errcode");
     EXTENSION("clFinalizeCommandBufferKHR", commands::Finalize, "object");

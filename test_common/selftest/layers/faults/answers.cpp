@@ -33,9 +33,16 @@ void falsify_query(const Site &site)
     if (call.get("value") != 0 && size_ret != nullptr && size > sizeof(Word) &&
         site.strikes(fmt::format("{:#06x}:end:wrong", call.get("param"))))
         flip_bit(call.get<void *>("value"), size - sizeof(Word));
+    // Small, so that it is a set of flags or a count and not a handle.
+    if (auto *bits = call.get<cl_bitfield *>("value");
+        bits != nullptr && size == sizeof *bits && *bits > 1 && *bits <= UINT16_MAX &&
+        site.strikes(fmt::format("{:#06x}:zero:wrong", call.get("param"))))
+        *bits = 0;
     if (call.get("param") == CL_EVENT_COMMAND_EXECUTION_STATUS && call.get("value") != 0 &&
         site.strikes("status:failed"))
         *call.get<cl_int *>("value") = CL_OUT_OF_RESOURCES;
+    if (size_ret != nullptr && size == 0 && site.strikes(fmt::format("{:#06x}:empty:wrong", call.get("param"))))
+        *size_ret = sizeof(Word);
     if (size_ret != nullptr && site.strikes("size_ret:wrong"))
         ++*size_ret;
 }

@@ -89,7 +89,7 @@ void spoil_execution(const Site &site)
     break_process(site);
     repeat(site);
     drop(site);
-    if (site.strikes("refused"))
+    if (!site.call.is("clSVMFree") && site.strikes("refused"))
         site.call.answer(CL_INVALID_OPERATION);
 }
 
