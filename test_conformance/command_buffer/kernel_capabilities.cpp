@@ -90,7 +90,9 @@ constexpr size_t kChildItems = 16;
 constexpr auto kParent = R"cl(
 kernel void parent(global uint *counts, uint items)
 {
-    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(items), ^{ ++counts[get_global_id(0)]; });
+    if (enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(items),
+                       ^{ ++counts[get_global_id(0)]; }) != CLK_SUCCESS)
+        counts[0] = 0xBAD;
 })cl";
 
 /// A kernel that enqueues a child, and the default device queue that it needs.

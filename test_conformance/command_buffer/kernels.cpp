@@ -42,6 +42,30 @@ REGISTER_TEST_OVER(ndrange, shape, shapes(), .spec = kSpec,
     }
 }
 
+bool has_uneven_groups(const Device &device)
+{
+    return device.version() < Version{3, 0} ||
+           device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE;
+}
+
+REGISTER_TEST(non_uniform_ndrange, .spec = kSpec,
+              .rule = "The work-items that remain after the full work-groups form a smaller one.",
+              .needs = {needs::command_buffers(), needs::c_version(2, 0),
+                        needs::that("non-uniform work-groups", has_uneven_groups)})
+{
+    const Kernel kernel =
+        t.kernel("kernel void entry(global uint *out) { out[get_global_id(0)] = get_local_size(0); }");
+    if (CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE) < 2)
+        t.skip("needs work-groups of 2");
+    const Buffer out = t.poisoned(type_of<cl_uint>(), 5);
+    set_arguments(kernel, {out});
+    CommandBuffer buffer(t);
+    buffer.record(dispatch(kernel, {{5}, {2}}));
+    buffer.finalize();
+    buffer.run();
+    t.expect_contents(out, std::vector<cl_uint>{2, 2, 2, 2, 1});
+}
+
 constexpr auto kRequiredSize = "__attribute__((reqd_work_group_size(2, 2, 1)))";
 const Range kRequiredRange{{8, 4}, {2, 2}};
 

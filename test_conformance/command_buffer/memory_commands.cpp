@@ -89,6 +89,18 @@ REGISTER_TEST(
                     CopyBufferRect{buffer, buffer, {{0, 8, 0}, 32, 512}, {{16, 8, 0}, 32, 512}, {16, 4, 2}}});
 }
 
+REGISTER_TEST(large_fill_and_copy, .spec = "api:clCommandFillBufferKHR api:clCommandCopyBufferKHR", .rule = kRule,
+              .needs = {needs::command_buffers()})
+{
+    const size_t size =
+        std::min<cl_ulong>(t.by_level(1, 5, 300) << 20U, t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2);
+    Scene scene(t);
+    const ModelBuffer &from = scene.model().buffer(size), &to = scene.model().buffer(size);
+    expect_replays(
+        t, scene, executing_queue(t),
+        {CopyBuffer{&from, &to, 1, 2, size - 3}, FillBuffer{&from, t.random().bytes(8), 8, size / 8 * 8 - 16}});
+}
+
 struct PatternSize {
     std::string name;
     size_t bytes;

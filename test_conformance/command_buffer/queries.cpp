@@ -10,10 +10,11 @@ namespace {
 
 constexpr auto kSpec = "api:clGetCommandBufferInfoKHR";
 
-REGISTER_TEST(device_claims, .spec = "api:cl_khr_command_buffer api:clGetDeviceInfo",
-              .rule = "Command buffers support profiling and each property that they require, and require only "
-                      "properties that a queue can have.",
-              .needs = {needs::command_buffers()})
+REGISTER_TEST(
+    device_claims, .spec = "api:cl_khr_command_buffer api:clGetDeviceInfo",
+    .rule = "Command buffers support profiling and each property that they require, and execute on a queue with all "
+            "that they support.",
+    .needs = {needs::command_buffers()})
 {
     const Device &device = t.device();
     const auto required = required_properties(device), supported = supported_properties(device);
@@ -25,6 +26,10 @@ REGISTER_TEST(device_claims, .spec = "api:cl_khr_command_buffer api:clGetDeviceI
     if (is_capable(device, kCanEnqueueOnDevice))
         t.expect(device.has_feature("__opencl_c_device_enqueue"),
                  "device-side enqueue is claimed only for command buffers");
+
+    Accumulator data(t);
+    one_step(t, data, 1, executing_queue(t, supported & device.queue_properties() & (kOutOfOrder | kProfiling))).run();
+    data.expect_steps({1});
 }
 
 struct Query {

@@ -2,6 +2,7 @@
 // a later one that does not wait for it overtakes it.
 
 #include "fixture/accumulator.hpp"
+#include "fixture/scene.hpp"
 
 #include <algorithm>
 
@@ -98,6 +99,50 @@ REGISTER_TEST_OVER(kernels_and_copies, order, both_orders(), .spec = kSpec,
     for (unsigned left = replays(t); left > 0 && !t.has_failed(); --left) {
         buffer.run();
         data.expect_steps({1, 2, 3});
+    }
+}
+
+/// A fill of the whole object that a copy writes to.
+struct Cover {
+    Random &random;
+
+    MemoryCommand of(const ModelBuffer *to) const { return FillBuffer{to, random.bytes(4), 0, to->size()}; }
+    MemoryCommand of(const ModelPointer *to) const { return FillSvm{to, random.bytes(4), 0, to->size()}; }
+    MemoryCommand of(const ModelImage *to) const
+    {
+        return FillImage{to, to->format.exact_color(random), {}, to->shape.extent};
+    }
+    MemoryCommand operator()(const auto &copy) const { return of(copy.to); }
+};
+
+auto copy_kinds()
+{
+    return only(all_kinds(), [](const KindRow &kind) { return kind.from != Operand::none; });
+}
+constexpr const char *kPlaces[] = {"after_fill", "before_fill"};
+
+REGISTER_TEST_OVER(memory_sync_points, row, combine(copy_kinds(), kPlaces), .spec = kSpec,
+                   .rule = "Each kind of copy and fill waits for its sync points, and can be waited for.",
+                   .needs = {needs::command_buffers(), needs::executing_queue(kOutOfOrder)})
+{
+    const auto &[kind, place] = row;
+    Accumulator delay(t);
+    Scene scene(t);
+    std::vector<MemoryCommand> commands{scene.sample(kind.kind)};
+    commands.insert(place == kPlaces[0] ? commands.begin() : commands.end(),
+                    std::visit(Cover{t.random()}, commands[0]));
+    CommandBuffer buffer(t, executing_queue(t, kOutOfOrder));
+    buffer.append(delay.step(1, kSlow));
+    for (const MemoryCommand &command : commands)
+        buffer.append(command_for(command));
+    buffer.finalize();
+    for (unsigned left = replays(t); left > 0 && !t.has_failed(); --left) {
+        scene.refresh();
+        buffer.run();
+        for (const MemoryCommand &command : commands)
+            scene.model().apply(command);
+        scene.model().check();
+        delay.expect_steps({1});
     }
 }
 

@@ -105,6 +105,10 @@ std::vector<Spoiler> shared_spoilers()
           {needs::without_extension(multi_device::kExtension)}}},
         {always,
          {"queue_unlisted", {CL_INVALID_COMMAND_QUEUE}, [](Call &c, Test &t) { c.site.queue = executing_queue(t); }}},
+        {always,
+         {"queue_foreign",
+          {CL_INVALID_COMMAND_QUEUE, CL_INVALID_CONTEXT},
+          [](Call &c, Test &t) { c.site.queue = executing_queue(t, 0, t.new_context()); }}},
         {is_kernel, {"unknown_property", {CL_INVALID_VALUE}, give_properties}},
         {is_no_kernel,
          {"unknown_property",
@@ -231,6 +235,11 @@ std::vector<Spoiler> kernel_spoilers()
               c.command.range.global.resize(t.device().info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS) + 1, 1);
           }}},
         {is_kernel,
+         {"no_items",
+          {CL_INVALID_GLOBAL_WORK_SIZE},
+          [](Call &c, Test &) { c.command.range.global = {0}; },
+          {needs::that("OpenCL before 2.1", [](const Device &device) { return device.version() < Version{2, 1}; })}}},
+        {is_kernel,
          {"offset_overflows",
           {CL_INVALID_GLOBAL_OFFSET},
           [](Call &c, Test &) { c.command.range.offset = {SIZE_MAX - 1}; }}},
@@ -282,6 +291,18 @@ REGISTER_TEST_OVER(record_rejects, row, all_cases(),
     scene.model().check();
     if (probe)
         probe->expect_no_launch();
+}
+
+REGISTER_TEST(record_rejects_unbuilt_device, .spec = "api:clCommandNDRangeKernelKHR",
+              .rule = "A kernel must have been built for the device of the queue that it is recorded to.",
+              .needs = {needs::command_buffers(), needs::compiler(), needs::second_device()})
+{
+    cl_context context = two_device_context(t);
+    const Device other = *other_device(t.device());
+    const Command command = dispatch(new_kernel(t, context, ""), {{1}});
+    CommandBuffer(t, executing_queue(t, 0, context)).record(command);
+    const CommandBuffer buffer(t, executing_queue(t, 0, context, &other));
+    CL_EXPECT(t, buffer.api().record({buffer}, command), {CL_INVALID_PROGRAM_EXECUTABLE});
 }
 
 } // namespace

@@ -1,6 +1,9 @@
 // The errors of clUpdateMutableCommandsKHR.
 
+#include "fixture/arguments.hpp"
 #include "fixture/mutable_launch.hpp"
+
+#include <algorithm>
 
 namespace clconform::command_buffer::mutable_dispatch {
 namespace {
@@ -171,6 +174,39 @@ REGISTER_TEST(update_is_all_or_nothing, .spec = kSpec,
     const DispatchConfig configs[] = {valid.config(), invalid.config()};
     if (t.expect(subject.buffer.api().update(subject.buffer, configs) != CL_SUCCESS, "the invalid update was accepted"))
         subject.expect_as_recorded();
+}
+
+struct ObjectArgument {
+    const char *name;
+    cl_uint index;
+    Errors errors;
+};
+
+const ObjectArgument kObjectArguments[] = {{"image", 1, {CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE}},
+                                           {"sampler", 2, {CL_INVALID_SAMPLER, CL_INVALID_ARG_VALUE}}};
+
+REGISTER_TEST_OVER(update_rejects_null_object, argument, kObjectArguments,
+                   .spec = "api:clUpdateMutableCommandsKHR api:clSetKernelArg",
+                   .rule = "An update refuses NULL for an image or a sampler, as clSetKernelArg does.",
+                   .needs = {needs::mutable_dispatch(), needs::updatable(kArguments), needs::images()})
+{
+    const std::vector<ArgumentKind> kinds = argument_kinds();
+    const ArgumentKind &kind = *std::ranges::find(kinds, std::string_view("sampler"), &ArgumentKind::name);
+    const Kernel kernel = t.kernel(kind.source);
+    const ArgumentValues values = kind.values(t, 0);
+    const Buffer out = t.poisoned(type_of<cl_uint>(), 1);
+    set_arguments(kernel, {out});
+    values.set_on(kernel);
+    CommandBuffer buffer(t, mutable_properties());
+    MutableCommand command = nullptr;
+    buffer.record(dispatch(kernel, {{1}}), {.handle = &command});
+    buffer.finalize();
+    update(buffer, {{command, 1, {}, values.plain}});
+
+    const void *const null = nullptr;
+    const DispatchUpdate change{command, 1, {}, {{argument.index, sizeof null, static_cast<const void *>(&null)}}};
+    const DispatchConfig config = change.config();
+    t.expect_status("the update", buffer.api().update(buffer, {&config, 1}), argument.errors);
 }
 
 struct Arrays {
