@@ -71,18 +71,26 @@ Baseline read_expressions(const std::string &path, const std::vector<Workload> &
 
 Baseline read_deqp_fails(const std::string &path, const std::vector<Workload> &workloads)
 {
+    const auto is_ours = [&](const std::string &name) {
+        return std::ranges::any_of(
+            workloads, [&](const Workload &one) { return lowercase(name).starts_with(one.catalog->area + "."); });
+    };
     Baseline list(path);
     for (const Line &line : list_lines(path, read_file(path))) {
         const std::vector<std::string> fields = split(line.text, ",\" \t");
-        const size_t dot = fields.empty() ? std::string::npos : fields[0].find('.');
-        const std::string area = dot == std::string::npos ? "" : lowercase(fields[0].substr(0, dot));
-        if (std::ranges::none_of(workloads, [&](const Workload &one) { return one.catalog->area == area; }))
+        const auto name = std::ranges::find_if(fields, is_ours);
+        if (name == fields.end())
             continue;
-        const auto verdict = fields.size() < 2 ? std::nullopt : parse_verdict(fields[1]);
+        const auto verdict = name != fields.begin() || fields.size() < 2 ? std::nullopt : parse_verdict(fields[1]);
         if (!verdict)
             throw UsageError(
                 fmt::format("{}: a line is AREA.CASE, a comma, and Fail, Crash, Timeout, Skip or Pass", line.place));
-        list.add({area, fields[0].substr(dot + 1), {*verdict}, "listed in " + line.place, line.place});
+        const size_t dot = name->find('.');
+        list.add({lowercase(name->substr(0, dot)),
+                  name->substr(dot + 1),
+                  {*verdict},
+                  "listed in " + line.place,
+                  line.place});
     }
     return list;
 }

@@ -72,7 +72,7 @@ std::optional<Request> parse_request(const std::vector<std::string> &arguments)
     add_number(app, "--device-wait", device_wait, 0, kMaxDeviceWait,
                "Time for a lost device to come back, before the run stops (default: 30)")
         ->type_name("SECONDS");
-    app.add_flag("--list", request.only_lists, "List the cases that would run; needs no driver");
+    app.add_flag("--list", request.only_lists, "List the selected cases of this shard; needs no driver");
     app.add_flag("-v,--verbose", options.is_verbose, "Also print the tests that pass or skip");
     if (!parse_run_options(app, arguments, "AREA, AREA.TEST or AREA.CASE", options))
         return std::nullopt;

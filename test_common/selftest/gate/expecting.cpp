@@ -60,6 +60,7 @@ TEST_F(Expecting, ABadLineIsNamed)
     expect_refusals({
         {"echo sample.mismatch/1 >f; gate sample --fails f", "f:1: a line is AREA.CASE, a comma"},
         {"echo 'sample.mismatch/1,Broken' >f; gate sample --fails f", "f:1: a line is"},
+        {"echo 'Fail,sample.mismatch/1' >f; gate sample --fails f", "f:1: a line is"},
         {"echo 'sample.mistake,Fail' >f; gate sample --fails f", "f:1: no case of sample matches"},
         {"printf '\\nsample.(dies' >f; gate sample --skips f", "f:2: this is not a regular expression"},
         {"printf '%03000d' 0 >f; gate sample --flakes f", "f:1: the line is longer than the limit"},

@@ -40,7 +40,7 @@ TEST_F(Running, FindsAreasWhereTheyAreInstalled)
         ln -s "$MOODY" private/moody/test_moody; touch private/test_notes.txt
         p/bin/clconform run --areas private sample.good_single moody.may_skip)");
     EXPECT_THAT(ran.out, EndsWith("PASSED 2 of 2 tests.\n")) << ran.err;
-    expect_refusals({{"p/bin/clconform run", "the area basic is missing"}});
+    expect_refusals({{"p/bin/clconform run", "is missing: build"}});
 }
 
 TEST_F(Running, BadInputGetsOneMessageAndChangesNothing)

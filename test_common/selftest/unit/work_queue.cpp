@@ -20,10 +20,12 @@ void play(Random &random)
 
     std::map<std::string, int> deliveries;
     bool died = false, death_reported = false;
-    WorkQueue queue([&](const Result &result) {
-        ++deliveries[result.name];
-        death_reported = death_reported || result.verdict == Verdict::crash;
-    });
+    WorkQueue queue(
+        [&](const Result &result) {
+            ++deliveries[result.name];
+            death_reported = death_reported || result.verdict == Verdict::crash;
+        },
+        [reruns = static_cast<unsigned>(random.below(3))](const Result &) { return reruns; });
     queue.add(catalog, select(catalog, {}));
 
     std::vector<Batch> running;
@@ -34,7 +36,7 @@ void play(Random &random)
         Result result;
         result.verdict = random.pick(std::array{Verdict::pass, Verdict::pass, Verdict::pass, Verdict::pass,
                                                 Verdict::skip, Verdict::fail, Verdict::crash});
-        died = died || result.verdict == Verdict::crash;
+        died = died || (result.verdict == Verdict::crash && !batch.retrial);
         queue.finish_first(batch, result, batch.cases.size() > 1);
         std::erase_if(running, [](const Batch &one) { return one.cases.empty(); });
     }
