@@ -147,7 +147,9 @@ std::vector<Batch> DeviceRun::unfinished_batches() const
         std::deque<std::string> cases;
         for (std::string &name : batch.cases) {
             const auto pass = passed_before_.find(full_name(area, name));
-            if (pass == passed_before_.end() ? is_open(name) : (repeated += pass->second) <= kMaxRepeatedSeconds)
+            const bool has_passed = pass != passed_before_.end();
+            repeated += has_passed ? pass->second : 0;
+            if (has_passed ? repeated <= kMaxRepeatedSeconds : is_open(name))
                 cases.push_back(std::move(name));
         }
         batches.push_back({batch.catalog, batch.test, std::move(cases)});

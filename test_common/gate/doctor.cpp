@@ -104,7 +104,7 @@ private:
     {
         const auto [runs, skips] = ask_forecast(catalog.executable, schedule_.setup, schedule_.timeout);
         std::vector<std::pair<std::string, size_t>> reasons(skips.begin(), skips.end());
-        std::ranges::stable_sort(reasons, std::greater(), [](const auto &reason) { return reason.second; });
+        std::ranges::sort(reasons, std::greater(), [](const auto &one) { return std::tie(one.second, one.first); });
         size_t cases = runs;
         for (const auto &[reason, count] : reasons)
             cases += count;
