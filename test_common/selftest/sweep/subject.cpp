@@ -123,6 +123,8 @@ Outcome Subject::run(const std::string &executable, const std::string &case_name
     const bool was_worn = is_worn_;
     Outcome outcome{order(executable, {case_name}, reuse ? fault + " reuse" : fault, timeout), !logged("fired").empty(),
                     logged("reached")[case_name]};
+    if (fault == kProbe && outcome.result.verdict == Verdict::pass && logged("probed").empty())
+        throw UsageError("the fault layer was not loaded. Does the ICD loader support OPENCL_LAYERS?");
     is_worn_ = worker_ && (is_worn_ || outcome.has_fired);
 
     // An earlier fault may be what brought the worker down.

@@ -16,6 +16,7 @@ constexpr double kCleanTimeout = 60;
 constexpr size_t kMostCases = 8;
 /// How often a fault is tried if it is explained, or if it has not fired.
 constexpr size_t kFewTries = 2;
+constexpr size_t kChances = 5;
 
 /// The harness's own complaints, which a test makes without expecting anything.
 constexpr std::string_view kSetUpMessages[] = {
@@ -124,9 +125,7 @@ Result Sweep::sweep_case(const Target &target, const std::string &name, TestStat
         if (probe.result.verdict != Verdict::pass)
             return probe.result;
         if (probe.reached.empty())
-            throw UsageError(fmt::format("{} passed without a call to the fault layer. Does the ICD loader support "
-                                         "OPENCL_LAYERS?",
-                                         name));
+            return {.verdict = Verdict::skip, .message = "it makes no call to the driver"};
         const std::vector<Trial> trials = try_faults(target, name, probe, reuse, test);
         if (std::ranges::any_of(trials, [](const Trial &trial) { return trial.answer != Catch::missed; })) {
             const Result control = run(Subject::kNoFault, reuse).result;
@@ -184,7 +183,14 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
         if (is_proven && !is_unpaired && !is_open(fault, target, name))
             continue;
         const double timeout = fault.starts_with("source:") ? kCleanTimeout : 2 + 4 * probe.result.seconds;
-        const Outcome outcome = subject_.run(target.executable, name, fault, reuse, timeout);
+        // Some faults show only if they win a race, so a case that has caught one before gets a few chances.
+        const auto witness = lists_.witnesses.find(fault);
+        size_t chances =
+            witness != lists_.witnesses.end() && witness->second == target.area + "/" + name ? kChances : 1;
+        Outcome outcome;
+        do
+            outcome = subject_.run(target.executable, name, fault, reuse, timeout);
+        while (--chances > 0 && !is_failure(outcome.result.verdict));
         trials.push_back({fault, outcome.has_fired, classify(outcome.result)});
         is_proven = is_proven || (outcome.has_fired && trials.back().answer == Catch::expectation);
         stalled = outcome.has_fired && outcome.result.verdict == Verdict::timeout ? fault : stalled;

@@ -22,6 +22,8 @@ void Plan::end()
         if (!refusers_.contains(fault.substr(0, colon)) || fault.compare(colon, 7, ":error:") == 0)
             log_line({case_, "reached", fault});
     }
+    if (fault_ == kProbe)
+        log_line({case_, "probed", fault_});
     refusers_.clear();
     fault_.clear();
 }
