@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <map>
 #include <stdexcept>
 
 namespace clconform {
@@ -91,9 +90,30 @@ std::string kernel_attributes(std::string_view text)
     return std::string(rest.substr(0, rest.find('\n')));
 }
 
-std::string dispatching_kernel(const std::string &name, const Signature &signature, const std::string &attributes,
-                               const std::vector<unsigned> &members)
+/// A generated kernel, and the functions that it picks from.
+struct Dispatcher {
+    Signature signature;
+    std::string attributes;
+    std::vector<unsigned> members{};
+    size_t text_size = 0;
+
+    std::string name() const { return fmt::format("dispatch_{}", members.front()); }
+};
+
+Dispatcher &dispatcher_with_room(std::vector<Dispatcher> &dispatchers, const Signature &signature,
+                                 const std::string &attributes)
 {
+    // Each kernel has a fixed cost, but some compilers take quadratic time over a large one.
+    constexpr size_t kFullTextSize = 4000;
+    const auto found = std::ranges::find_if(dispatchers, [&](const Dispatcher &one) {
+        return one.signature == signature && one.attributes == attributes && one.text_size < kFullTextSize;
+    });
+    return found != dispatchers.end() ? *found : dispatchers.emplace_back(Dispatcher{signature, attributes});
+}
+
+std::string dispatching_kernel(const Dispatcher &dispatcher)
+{
+    const auto &[signature, attributes, members, text_size] = dispatcher;
     std::string parameters;
     std::vector<std::string> arguments;
     for (size_t i = 0; i < signature.size(); ++i) {
@@ -101,7 +121,7 @@ std::string dispatching_kernel(const std::string &name, const Signature &signatu
         arguments.push_back(fmt::format("{}a{}", signature[i].cast, i));
     }
     std::string text = fmt::format("kernel {}{}void {}({}uint which)\n{{\n    switch (which) {{\n", attributes,
-                                   attributes.empty() ? "" : " ", name, parameters);
+                                   attributes.empty() ? "" : " ", dispatcher.name(), parameters);
     for (const unsigned member : members)
         text += fmt::format("    case {0}: case_{0}({1}); break;\n", member, join(arguments, ", "));
     return text + "    }\n}\n";
@@ -134,21 +154,21 @@ KernelSource::KernelSource(std::string_view source, const std::vector<Define> &d
 CombinedProgram combine_sources(std::span<const KernelSource> sources)
 {
     CombinedProgram program{std::string(kPrelude), {}};
-    std::map<std::pair<Signature, std::string>, std::vector<unsigned>> functions;
+    std::vector<Dispatcher> dispatchers;
     for (unsigned i = 0; i < sources.size(); ++i) {
         const std::string text = fmt::format("#define OWN_SUFFIX _{}\n{}\n", i, sources[i].text);
         program.text += "\n" + text + undefine_macros(text);
         program.entries.push_back({fmt::format("case_{}", i), std::nullopt});
-        if (const auto signature = function_signature(text))
-            functions[{*signature, kernel_attributes(text)}].push_back(i);
+        if (const auto signature = function_signature(text)) {
+            Dispatcher &dispatcher = dispatcher_with_room(dispatchers, *signature, kernel_attributes(text));
+            dispatcher.members.push_back(i);
+            dispatcher.text_size += text.size();
+            program.entries.back() = {dispatcher.name(),
+                                      KernelEntry::Selector{static_cast<unsigned>(signature->size()), i}};
+        }
     }
-    for (const auto &[shared, members] : functions) {
-        const auto &[signature, attributes] = shared;
-        const std::string name = fmt::format("dispatch_{}", members.front());
-        program.text += "\n" + dispatching_kernel(name, signature, attributes, members);
-        for (const unsigned member : members)
-            program.entries[member] = {name, KernelEntry::Selector{static_cast<unsigned>(signature.size()), member}};
-    }
+    for (const Dispatcher &dispatcher : dispatchers)
+        program.text += "\n" + dispatching_kernel(dispatcher);
     return program;
 }
 
