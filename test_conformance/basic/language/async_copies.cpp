@@ -10,6 +10,7 @@ namespace {
 constexpr auto kSpec = "c:async-copies";
 
 // Each group fills a tile, copies into the middle of it, shows what it then holds, and copies that middle out again.
+// `tiles` is volatile only so that its loops compile quickly.
 // A split copy comes in two parts, which share an event on the way in, and have one each on the way out.
 constexpr auto kCopy = R"cl(
 #if IS_STRIDED
@@ -17,7 +18,7 @@ constexpr auto kCopy = R"cl(
 #else
 #define COPY(to, from, count, event) async_work_group_copy(to, from, count, event)
 #endif
-kernel KERNEL_ATTRIBUTES void entry(global const T *in, global STORED *tiles, global T *out, local T *tile, uint count, uint stride)
+kernel KERNEL_ATTRIBUTES void entry(global const T *in, volatile global STORED *tiles, global T *out, local T *tile, uint count, uint stride)
 {
     const uint room = count + 2, part = IS_SPLIT ? count / 3 : count, start = GROUP_INDEX * room * stride + 1;
     tiles += GROUP_INDEX * room;
@@ -39,7 +40,6 @@ kernel KERNEL_ATTRIBUTES void entry(global const T *in, global STORED *tiles, gl
     wait_group_events(1 + IS_SPLIT, events);
 })cl";
 
-/// A 3-vector is copied as a 4-vector is.
 Type as_stored(Type type) { return type.with_width(type.stored_lanes()); }
 
 Kernel declare_copy(Test &t, Type type, bool is_strided, bool is_split = false)
@@ -51,7 +51,7 @@ Kernel declare_copy(Test &t, Type type, bool is_strided, bool is_split = false)
                                                {"IS_SPLIT", int{is_split}}});
 }
 
-/// The count is cut to what half of the local memory holds.
+/// The count is cut to what half of the local memory holds. Only the lanes of `type` are compared.
 void expect_copies(Test &t, cl_kernel kernel, Type type, const Shape &shape, size_t count, size_t stride)
 {
     const Range range = range_of(t, kernel, shape);
@@ -71,7 +71,7 @@ void expect_copies(Test &t, cl_kernel kernel, Type type, const Shape &shape, siz
             copy_elements(out, place, in, place);
         }
     const auto judge = [&](const char *direction, const Buffer &buffer, const Values &expected) {
-        const auto complaint = difference(t.download(buffer), expected);
+        const auto complaint = difference(reinterpret(t.download(buffer), type), reinterpret(expected, type));
         t.expect(!complaint, "{} elements at stride {}, {}: {}", count, stride, direction, complaint.value_or(""));
     };
     judge("global to local", tiles_buffer, tiles);
@@ -98,6 +98,15 @@ REGISTER_TEST_OVER(async_strided_copy, type, vectors_of(kAllScalars), .spec = kS
     const size_t many = t.by_level(41, 101, 1 << 16);
     for (const auto &[count, stride] : {std::pair<size_t, size_t>{many, 1}, {many, 3}, {72, 4}, {13, 5}, {2, 67}})
         expect_copies(t, kernel, type, kUsualShape, count, stride);
+}
+
+REGISTER_TEST(async_copy_fourth_lane, .spec = kSpec,
+              .rule = "A 3-vector is copied as a 4-vector is, with the lane that pads it.")
+{
+    const Type type{Scalar::i32, 3};
+    const Kernel plain = declare_copy(t, type, false), strided = declare_copy(t, type, true);
+    expect_copies(t, plain, as_stored(type), kUsualShape, 13, 1);
+    expect_copies(t, strided, as_stored(type), kUsualShape, 13, 3);
 }
 
 const Shape kShapes[] = {

@@ -106,48 +106,52 @@ REGISTER_TEST_OVER(required_group_size, required, kRequired,
 }
 
 // The texts before 3.0 list an error for this launch.
-REGISTER_TEST_OVER(required_group_size_is_the_default, required, kRequired,
-                   .spec = "c:optional-attribute-qualifiers api:clEnqueueNDRangeKernel",
-                   .rule = "With a NULL local size, a kernel runs at its reqd_work_group_size.",
-                   .needs = {needs::version(3, 0)})
+REGISTER_TEST(required_group_size_is_the_default, .spec = "c:optional-attribute-qualifiers api:clEnqueueNDRangeKernel",
+              .rule = "With a NULL local size, a kernel runs at its reqd_work_group_size.",
+              .needs = {needs::version(3, 0)})
 {
-    const Kernel kernel = required.declare(t);
-    expect_marks(t, kernel, {required.range().global}, required.items());
+    std::vector<Kernel> kernels;
+    for (const Required &required : kRequired)
+        kernels.push_back(required.declare(t));
+    for (size_t k = 0; k < kernels.size(); ++k)
+        expect_marks(t, kernels[k], {kRequired[k].range().global}, kRequired[k].items());
 }
 
 constexpr auto kUnrolled = R"cl(
-void entry(global uint *values)
+#define LOOPS(hint) \
+    __attribute__((hint)) for (uint j = 0; j < 7; ++j) value = value * 3 + j; \
+    __attribute__((hint)) while (k < i) value = value * 5 + k++;
+kernel void entry(global uint *values, uint which)
 {
     const uint i = get_global_id(0);
     uint value = values[i], k = 0;
-    __attribute__((HINT)) for (uint j = 0; j < 7; ++j)
-        value = value * 3 + j;
-    __attribute__((HINT)) while (k < i)
-        value = value * 5 + k++;
-    values[i] = value;
+    switch (which) {
+    case 0: LOOPS(opencl_unroll_hint) values[i] = value; break;
+    case 1: LOOPS(opencl_unroll_hint(1)) values[i] = value; break;
+    case 2: LOOPS(opencl_unroll_hint(3)) values[i] = value; break;
+    case 3: LOOPS(opencl_unroll_hint(16)) values[i] = value; break;
+    }
 })cl";
 
-constexpr Hint kUnrollHints[] = {{"full", "opencl_unroll_hint"},
-                                 {"never", "opencl_unroll_hint(1)"},
-                                 {"by_3", "opencl_unroll_hint(3)"},
-                                 {"by_16", "opencl_unroll_hint(16)"}};
-
-REGISTER_TEST_OVER(unroll_hint, hint, kUnrollHints, .spec = "c:specifying-attribute-for-unrolling-loops",
-                   .rule = "An unrolled loop runs as often as it did, whatever the remainder.",
-                   .needs = {needs::c_version(2, 0)})
+REGISTER_TEST(unroll_hints, .spec = "c:specifying-attribute-for-unrolling-loops",
+              .rule = "An unrolled loop runs as often as it did, whatever the remainder.",
+              .needs = {needs::c_version(2, 0)})
 {
-    const Kernel kernel = t.kernel(kUnrolled, {{"HINT", hint.qualifiers}});
+    const Kernel kernel = t.kernel(kUnrolled);
     const Values start = random_values(t, {Scalar::u32}, 64);
-    const Buffer values = t.upload(start);
-    t.run(kernel, start.size(), {values});
-    t.expect_contents(values, generate(start.type(), start.size(), [&](size_t i, size_t) {
-                          uint64_t value = start.bits(i);
-                          for (size_t j = 0; j < 7; ++j)
-                              value = value * 3 + j;
-                          for (size_t k = 0; k < i; ++k)
-                              value = value * 5 + k;
-                          return value;
-                      }));
+    const Values expected = generate(start.type(), start.size(), [&](size_t i, size_t) {
+        uint64_t value = start.bits(i);
+        for (size_t j = 0; j < 7; ++j)
+            value = value * 3 + j;
+        for (size_t k = 0; k < i; ++k)
+            value = value * 5 + k;
+        return value;
+    });
+    for (cl_uint which = 0; which < 4; ++which) {
+        const Buffer values = t.upload(start);
+        t.run(kernel, start.size(), {values, which});
+        t.expect_contents(values, expected);
+    }
 }
 
 } // namespace

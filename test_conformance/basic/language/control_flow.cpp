@@ -120,68 +120,66 @@ REGISTER_TEST_OVER(control_flow, snippet, kSnippets, .spec = "c:the-opencl-c-pro
 constexpr auto kCalls = R"cl(
 typedef struct { uint low; uchar unused; uint4 high; } Parts;
 uint declared_first(uint x);
-kernel void add(global uint *values, uint addend);
+kernel void callee(global uint *values, uint addend);
 
 static Parts split_up(uint x) { Parts parts = {x & 0xFFFF, 0, (uint4)(x >> 16)}; return parts; }
 static inline uint swap_halves(Parts parts) { parts.low <<= 16; return parts.low | parts.high.w; }
 void triple(private uint *x) { *x *= 3; }
 
-kernel void calls_functions(global uint *values, uint addend)
+kernel void via_functions(global uint *values, uint addend)
 {
     const Parts parts = split_up(values[get_global_id(0)]);
     uint x = swap_halves(parts);
     triple(&x);
     values[get_global_id(0)] = declared_first(x) + parts.low + addend;
 }
-kernel void calls_kernel(global uint *values, uint addend)
+kernel void via_kernel(global uint *values, uint addend)
 {
-    add(values, addend);
+    callee(values, addend);
     if (values[get_global_id(0)] & 1)
-        add(values, 5);
+        callee(values, 5);
 }
-void through_function(global uint *values, uint addend) { calls_kernel(values, addend); }
-kernel void calls_deeply(global uint *values, uint addend)
+void through_function(global uint *values, uint addend) { via_kernel(values, addend); }
+kernel void via_both(global uint *values, uint addend)
 {
     for (uint k = 0; k < addend % 4 + 2; ++k)
         through_function(values, k);
 }
-kernel void add(global uint *values, uint addend) { values[get_global_id(0)] += addend; }
+kernel void callee(global uint *values, uint addend) { values[get_global_id(0)] += addend; }
 uint declared_first(uint x) { return x ^ 0x5A5A5A5A; }
 )cl";
 
-cl_uint after_calls_kernel(cl_uint x, cl_uint addend) { return x + addend + ((x + addend) & 1U) * 5; }
+cl_uint after_via_kernel(cl_uint x, cl_uint addend) { return x + addend + ((x + addend) & 1U) * 5; }
 
 struct Caller {
-    const char *kernel;
+    const char *name;
     cl_uint (*model)(cl_uint x, cl_uint addend);
 };
 
 constexpr Caller kCallers[] = {
-    {"calls_kernel", after_calls_kernel},
-    {"calls_functions",
+    {"via_kernel", after_via_kernel},
+    {"via_functions",
      [](cl_uint x, cl_uint addend) { return ((x << 16U | x >> 16U) * 3 ^ 0x5A5A5A5AU) + (x & 0xFFFFU) + addend; }},
-    {"calls_deeply",
+    {"via_both",
      [](cl_uint x, cl_uint addend) {
          for (cl_uint k = 0; k < addend % 4 + 2; ++k)
-             x = after_calls_kernel(x, k);
+             x = after_via_kernel(x, k);
          return x;
      }},
-    {"add", [](cl_uint x, cl_uint addend) { return x + addend; }},
+    {"callee", [](cl_uint x, cl_uint addend) { return x + addend; }},
 };
 
-REGISTER_TEST(calls, .spec = "c:kernel-or-kernel c:storage-class-specifiers",
-              .rule = "A kernel calls functions and other kernels alike, and a called kernel can still be enqueued.")
+REGISTER_TEST_OVER(
+    calls, caller, kCallers, .spec = "c:kernel-or-kernel c:storage-class-specifiers",
+    .rule = "A kernel calls functions and other kernels alike, and a called kernel can still be enqueued.")
 {
     const Program program = t.build(kCalls, language_option(t.device()));
-    for (const Caller &caller : kCallers) {
-        const Values x = t.samples({Scalar::u32});
-        const auto addend = static_cast<cl_uint>(t.random().next());
-        const Buffer values = t.upload(x);
-        t.run(create_kernel(program, caller.kernel), x.size(), {values, addend});
-        const auto model = [&](size_t i, size_t) { return caller.model(x.get<cl_uint>(i), addend); };
-        const auto complaint = difference(t.download(values), generate(x.type(), x.size(), model), {{{"x", x}}});
-        t.expect(!complaint, "{}: {}", caller.kernel, complaint.value_or(""));
-    }
+    const Values x = t.samples({Scalar::u32});
+    const auto addend = static_cast<cl_uint>(t.random().next());
+    const Buffer values = t.upload(x);
+    t.run(create_kernel(program, caller.name), x.size(), {values, addend});
+    const auto model = [&](size_t i, size_t) { return caller.model(x.get<cl_uint>(i), addend); };
+    t.expect_contents(values, generate(x.type(), x.size(), model), {{{"x", x}}});
 }
 
 } // namespace

@@ -129,14 +129,16 @@ REGISTER_TEST_OVER(global_variables_of_other_types, row, other_types(), .spec = 
 }
 
 constexpr auto kDeclarations = R"cl(
-typedef struct { uchar tag; uint3 counts; global uint *where; } State;
+typedef struct { uchar tag; uint3 counts; } State;
 extern global State state;
+extern global uint *global where;
 uint next_ticket(void);
 )cl";
 
 constexpr auto kWriter = R"cl(
 global uint cells[2] = {10, 20};
-global State state = {1, (uint3)(2, 3, 4), cells};
+global State state = {1, (uint3)(2, 3, 4)};
+global uint *global where = cells;
 uint next_ticket(void)
 {
     static uint ticket = 100;
@@ -146,7 +148,7 @@ kernel void advance(uint by)
 {
     state.tag += 1;
     state.counts += by;
-    state.where = cells + 1;
+    where = cells + 1;
     cells[1] += next_ticket();
 })cl";
 
@@ -157,7 +159,7 @@ kernel void report(global uint *out)
     static uint ticket;
     out[0] = state.tag;
     out[1] = state.counts.z;
-    out[2] = *state.where;
+    out[2] = *where;
     out[3] = next_ticket();
     out[4] = ticket++;
     out[5] = atomic_flag_test_and_set_explicit(&was_read, memory_order_relaxed, memory_scope_work_group);
@@ -203,6 +205,31 @@ REGISTER_TEST_OVER(global_variable_sharing, builder, kBuilders, .spec = kSpec,
     t.run(create_kernel(first, "advance"), 1, {cl_uint{50}});
     expect_report(second, {1, 4, 10, 100, 0, 0});
     expect_report(first, {2, 54, 121, 102, 1, 1});
+}
+
+constexpr auto kList = R"cl(
+typedef struct OWN(Node) { uchar tag; uint3 counts; global struct OWN(Node) *next; } OWN(Node);
+global OWN(Node) OWN(tail) = {7, (uint3)(8, 9, 10), NULL};
+global OWN(Node) OWN(head) = {1, (uint3)(2, 3, 4), &OWN(tail)};
+kernel void entry(global uint *out)
+{
+    out[0] = OWN(head).tag++;
+    out[1] = OWN(head).counts.z++;
+    out[2] = OWN(head).next == &OWN(tail) ? OWN(head).next->counts.y++ : 0;
+    out[3] = OWN(tail).next == NULL;
+    OWN(head).next = &OWN(head);
+})cl";
+
+REGISTER_TEST(global_struct_with_pointer, .spec = kSpec,
+              .rule = "A program-scope struct may start with the address of another variable.",
+              .needs = {kGlobalVariables})
+{
+    const Kernel kernel = t.kernel(kList);
+    const Buffer out = t.poisoned({Scalar::u32}, 4);
+    for (const std::vector<cl_uint> &expected : {std::vector<cl_uint>{1, 4, 9, 1}, {2, 5, 0, 1}}) {
+        t.run(kernel, 1, {out});
+        t.expect_contents(out, expected);
+    }
 }
 
 constexpr auto kLargest = R"cl(

@@ -32,7 +32,7 @@ const Space kSpaces[] = {
     {"constant", "memory"},
 };
 
-// `lanes` is an argument so that the copying loops stay small.
+// So that the copying loops compile quickly, `lanes` is an argument and one side is volatile.
 constexpr auto kLoad = R"cl(
 void entry(MEMORY_SPACE T_LANE *memory, global const uint2 *places, global T *out, local T_LANE *scratch, uint lanes)
 {
@@ -41,9 +41,8 @@ void entry(MEMORY_SPACE T_LANE *memory, global const uint2 *places, global T *ou
     T_LANE own[WINDOW_LANES];
     SPACE T_LANE *window = WINDOW;
 #if IS_COPY
-    if (!IS_MEMORY)
-        for (uint k = 0; k < lanes; ++k)
-            window[k] = memory[k];
+    for (uint k = 0; !IS_MEMORY && k < lanes; ++k)
+        window[k] = ((volatile global T_LANE *)memory)[k];
 #endif
     out[i] = JOIN(vload, T_WIDTH)(places[i].y, (const SPACE T_LANE *)window + places[i].x);
 })cl";
@@ -56,11 +55,12 @@ void entry(global T_LANE *all, global const uint2 *places, global const T *in, l
     local T_LANE *shared = scratch + get_local_id(0) * WINDOW_LANES;
     T_LANE own[WINDOW_LANES];
     SPACE T_LANE *window = WINDOW;
+    volatile global T_LANE *original = memory;
     for (uint k = 0; IS_COPY && k < lanes; ++k)
-        window[k] = memory[k];
+        window[k] = original[k];
     JOIN(vstore, T_WIDTH)(in[i], places[i].y, window + places[i].x);
     for (uint k = 0; IS_COPY && k < lanes; ++k)
-        memory[k] = window[k];
+        original[k] = window[k];
 })cl";
 
 /// For each work-item, how far its pointer is into the window, and the offset that it passes.

@@ -110,20 +110,26 @@ REGISTER_TEST(host_constants, .spec = kSpec,
 }
 
 REGISTER_TEST_OVER(kernel_constants, group, groups(), .spec = kSpec,
-                   .rule = "Each limit and constant has the value and the type that the specification gives, and the "
-                           "integers work in #if.")
+                   .rule = "Each limit and constant has the value and the size that the specification gives.")
 {
     Expressions code(t, 1);
-    for (const auto &[name, value, on_host] : group.constants) {
-        const Type type = value.type();
-        code.expect(name, value);
-        code.expect(fmt::format("sizeof({})", name), single(cl_uint(type.size())));
-        if (!type.is_float()) {
-            const char *const relation = value.number(0) < 0 ? "<" : ">";
-            code.expect_result(fmt::format("\n#if {0} {1} 0\n*r = {0} {1} 0;\n#endif\n", name, relation),
+    for (const Constant &constant : group.constants) {
+        code.expect(constant.name, constant.value);
+        code.expect(fmt::format("sizeof({})", constant.name), single(cl_uint(constant.value.type().size())));
+    }
+    code.run();
+}
+
+REGISTER_TEST_OVER(preprocessor_constants, group, groups(), .spec = kSpec,
+                   .rule = "Each integer limit can be used in #if.")
+{
+    Expressions code(t, 1);
+    for (const Constant &constant : group.constants)
+        if (!constant.value.type().is_float()) {
+            const char *const relation = constant.value.number(0) < 0 ? "<" : ">";
+            code.expect_result(fmt::format("\n#if {} {} 0\n*r = 1;\n#endif\n", constant.name, relation),
                                single<cl_int>(1));
         }
-    }
     code.run();
 }
 

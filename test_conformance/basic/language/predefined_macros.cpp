@@ -26,10 +26,11 @@ public:
     }
 
     cl_int value(const std::string &name) const { return values_.at(name); }
+    std::string text(const std::string &name) const { return shown(value(name)); }
     bool is_defined(const std::string &name) const { return value(name) != kUndefined; }
     void expect(const std::string &name, cl_int expected, Where where = Where::current()) const
     {
-        t_.expect_equal(name, shown(value(name)), shown(expected), where);
+        t_.expect_equal(name, text(name), shown(expected), where);
     }
     /// It must be 1 or else undefined.
     void expect_flag(const std::string &name, bool is_set, Where where = Where::current()) const
@@ -88,7 +89,8 @@ REGISTER_TEST_OVER(
     if (t.device().version() <= Version{2, 0})
         macros.expect("__OPENCL_VERSION__", number_of(t.device().version()));
     else
-        t.expect(macros.value("__OPENCL_VERSION__") > 200, "__OPENCL_VERSION__ must be defined, and greater than 200");
+        t.expect(macros.value("__OPENCL_VERSION__") > 200, "__OPENCL_VERSION__ is {}; expected more than 200",
+                 macros.text("__OPENCL_VERSION__"));
 }
 
 constexpr std::string_view kMathModes[] = {"strict", "relaxed"};

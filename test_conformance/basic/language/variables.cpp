@@ -118,32 +118,23 @@ REGISTER_TEST_OVER(large_local_memory, kind, kLocalKinds, .spec = "c:local-or-lo
                                     [&](size_t k, size_t) { return (count - 1 - k % count) * 7 + k / count; }));
 }
 
-// Four objects in constant memory are as many as every device allows.
 constexpr auto kConstant = R"cl(
 constant char OWN(before) = 1;
 constant T OWN(one) = VALUE_0;
 constant T OWN(many)[3] = {VALUE_1, VALUE_2};
-void entry(constant T *argument, global const T *in, global T *out, global uint *addresses)
+void entry(global T *out, global uint *addresses)
 {
     const size_t i = get_global_id(0);
-    out[i] = i == 0 ? OWN(one) : i < 4 ? OWN(many)[i - 1] : i < 6 ? argument[i - 4] : in[i - 6];
+    out[i] = i == 0 ? OWN(one) : OWN(many)[i - 1];
     RECORD_ADDRESSES
 })cl";
 
-REGISTER_TEST_OVER(
-    constant_variables, type, vectors_of(kAllScalars), .spec = "c:constant-or-constant c:alignment-of-types",
-    .rule = "Constant variables hold their initial values; they, and the buffers that a kernel is given, "
-            "are aligned to their type.",
-    .batch = 33)
+REGISTER_TEST_OVER(constant_variables, type, vectors_of(kAllScalars),
+                   .spec = "c:constant-or-constant c:alignment-of-types",
+                   .rule = "Constant variables hold their initial values, and are aligned to their size.", .batch = 33)
 {
-    const size_t size = type.size();
-    const Addresses addresses({{"&OWN(before)", 1},
-                               {"&OWN(one)", size},
-                               {"OWN(many)", size},
-                               {"argument", size},
-                               {"in", size},
-                               {"out", size}});
-    Values values = spellable_values(t, type, 8);
+    const Addresses addresses({{"&OWN(before)", 1}, {"&OWN(one)", type.size()}, {"OWN(many)", type.size()}});
+    Values values = spellable_values(t, type, 4);
     copy_elements(values, 3, Values(type, 1), 0); // It has no initialiser.
     const Kernel kernel = t.kernel(kConstant, {{"T", type},
                                                vector_hint(t, type),
@@ -152,9 +143,32 @@ REGISTER_TEST_OVER(
                                                {"VALUE_2", literal(values, 2)},
                                                addresses.definition()});
     const Buffer out = t.poisoned_like(values), seen = addresses.buffer(t);
-    t.run(kernel, values.size(), {t.upload(gather(values, {4, 5})), t.upload(gather(values, {6, 7})), out, seen});
+    t.run(kernel, values.size(), {out, seen});
     t.expect_contents(out, values);
     addresses.expect_aligned(t, seen);
+}
+
+constexpr auto kBuffers = R"cl(
+void entry(constant T *in, global T *out, global uint *addresses)
+{
+    *out = *in;
+    RECORD_ADDRESSES
+})cl";
+
+REGISTER_TEST_OVER(buffer_alignment, type, vectors_of(kAllScalars), .spec = "c:alignment-of-types api:clGetDeviceInfo",
+                   .rule = "A buffer that the driver allocated is aligned for every built-in type.")
+{
+    const Addresses addresses({{"in", type.size()}, {"out", type.size()}});
+    const Kernel kernel = t.kernel(kBuffers, {{"T", type}, vector_hint(t, type), addresses.definition()});
+    // The buffers are kept, so that each lies somewhere new.
+    for (int round = 0; round < 4; ++round) {
+        const Values value = random_values(t, type, 1);
+        const Buffer &in = t.keep(t.upload(value)), &out = t.keep(t.poisoned_like(value));
+        const Buffer seen = addresses.buffer(t);
+        t.run(kernel, 1, {in, out, seen});
+        t.expect_contents(out, value);
+        addresses.expect_aligned(t, seen);
+    }
 }
 
 struct Declaration {
