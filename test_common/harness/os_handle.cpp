@@ -2,6 +2,7 @@
 
 #include "harness/hold.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #ifdef _WIN32

@@ -24,4 +24,26 @@ inline void step(std::span<std::byte> words, cl_uint round)
     }
 }
 
+/// Works on the first word for a long time. Some drivers block the host while a gate is closed, and then only this
+/// keeps their queue busy while the next command is enqueued.
+inline constexpr auto kChurnKernel = R"cl(
+void entry(global uint *words, uint rounds)
+{
+    uint word = words[0];
+    for (uint i = 0; i < rounds; ++i)
+        word = (word ^ (word >> 7)) * 2654435761u + i;
+    words[0] = word;
+})cl";
+inline constexpr cl_uint kLongChurn = 1U << 21U;
+
+/// What kChurnKernel does.
+inline void churn(std::span<std::byte> words, cl_uint rounds)
+{
+    cl_uint word = 0;
+    std::memcpy(&word, words.data(), sizeof word);
+    for (cl_uint i = 0; i < rounds; ++i)
+        word = (word ^ (word >> 7U)) * 2654435761U + i;
+    std::memcpy(words.data(), &word, sizeof word);
+}
+
 } // namespace clconform::relay

@@ -84,35 +84,24 @@ void reuse(Test &t, const MakeLink &make_link)
     baton.expect_all_steps();
 }
 
-constexpr auto kChurn = R"cl(
-void entry(global uint *word, uint rounds)
-{
-    uint x = *word;
-    for (uint i = 0; i < rounds; ++i)
-        x = (x ^ (x >> 7)) * 2654435761u + i;
-    *word = x;
-})cl";
-
-/// With no gate, for a driver that blocks in the signal while one is closed: a long kernel is what holds it back.
+/// A long kernel holds the signal back, in place of a gate.
 void slow_signaller(Test &t, const MakeLink &make_link)
 {
-    const Kernel churn = t.kernel(kChurn);
+    const Kernel churn = t.kernel(relay::kChurnKernel);
     const Api api(t.device());
-    auto expected = static_cast<cl_uint>(t.random().next());
-    const Buffer word = t.upload(std::vector{expected});
+    Values expected(type_of<cl_uint>(), t.random().bytes(sizeof(cl_uint)));
+    const Buffer word = t.upload(expected);
     const Link link = make_link();
     const cl_command_queue other = t.new_queue();
-    constexpr cl_uint kLong = 1U << 21U, kShort = 1;
     for (int round = 0; round < 3; ++round) {
-        t.run(churn, 1, {word, kLong});
+        t.run(churn, 1, {word, relay::kLongChurn});
         api.signal(t.queue(), {link.signalled});
         api.wait(other, {link.awaited()});
-        launch(other, churn, {{1}}, {word, kShort});
+        launch(other, churn, {{1}}, {word, cl_uint{1}});
         drain(other);
-        for (const cl_uint rounds : {kLong, kShort})
-            for (cl_uint i = 0; i < rounds; ++i)
-                expected = (expected ^ (expected >> 7U)) * 2654435761U + i;
-        t.expect_contents(word, std::vector{expected});
+        relay::churn(expected.bytes(), relay::kLongChurn);
+        relay::churn(expected.bytes(), 1);
+        t.expect_contents(word, expected);
     }
 }
 

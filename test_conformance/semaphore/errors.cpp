@@ -1,6 +1,8 @@
 #include "harness/hold.hpp"
 #include "support.hpp"
 
+#include <algorithm>
+
 namespace clconform::semaphore {
 namespace {
 

@@ -45,7 +45,7 @@ REGISTER_TEST_OVER(signal_follows_opencl_work, kind, only(handover_kinds(), std:
                    .rule = "Vulkan does not see a signal before the commands ahead of it have finished.",
                    .needs = needs_memory_import())
 {
-    const Kernel kernel = t.kernel(relay::kStepKernel);
+    const Kernel kernel = t.kernel(relay::kChurnKernel);
     Exported &exported = t.keep(Exported(t, first_memory_kind(t), kWords * sizeof(cl_uint)));
     vulkan::Resource &resource = exported.in_vulkan();
     const cl_mem memory = t.keep(exported.import());
@@ -53,11 +53,11 @@ REGISTER_TEST_OVER(signal_follows_opencl_work, kind, only(handover_kinds(), std:
     const cl_kernel built = kernel;
 
     for (cl_uint round = 0; round < kRounds; ++round) {
+        relay::churn(exported.contents, relay::kLongChurn);
         Gate &gate = t.gate();
         Hold hold(gate);
         acquire(t, t.queue(), {memory}, {gate.event()});
-        t.run(built, kWords, {memory, round});
-        relay::step(exported.contents, round);
+        t.run(built, 1, {memory, relay::kLongChurn});
         release(t, t.queue(), {memory});
         resource.submit_read({.wait = handover.to_vulkan(t.queue())});
         hold.expect_blocked(t, "Vulkan's read", [&] { return resource.is_idle(); });

@@ -1,6 +1,8 @@
 #include "harness/hold.hpp"
 #include "imports.hpp"
 
+#include <algorithm>
+
 namespace clconform {
 namespace {
 

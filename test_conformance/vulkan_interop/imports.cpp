@@ -2,6 +2,8 @@
 
 #include "harness/hold.hpp"
 
+#include <algorithm>
+
 namespace clconform {
 namespace {
 

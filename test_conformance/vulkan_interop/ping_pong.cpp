@@ -3,6 +3,8 @@
 #include "harness/relay.hpp"
 #include "imports.hpp"
 
+#include <algorithm>
+
 namespace clconform {
 namespace {
 

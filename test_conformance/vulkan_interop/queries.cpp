@@ -1,6 +1,7 @@
 #include "imports.hpp"
 #include "opencl/discovery.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace clconform {

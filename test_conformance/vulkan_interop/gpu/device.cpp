@@ -1,6 +1,8 @@
 #include "core/text_file.hpp"
 #include "gpu/internal.hpp"
 
+#include <algorithm>
+
 namespace clconform {
 
 std::span<const EmbeddedFile> vulkan_shaders();

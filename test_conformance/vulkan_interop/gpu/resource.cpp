@@ -1,6 +1,7 @@
 #include "gpu/internal.hpp"
 #include "harness/hold.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace clconform::vulkan {
