@@ -69,9 +69,11 @@ std::vector<Batch> make_batches(const Catalog &catalog, const Selection &selecti
 
 void WorkQueue::add(std::vector<Batch> batches)
 {
-    std::ranges::move(batches, std::back_inserter(waiting_));
     // Those that run alone go last, so that the other workers are stopped only once.
-    std::stable_partition(waiting_.begin(), waiting_.end(), [](const Batch &batch) { return !batch.test->alone; });
+    for (const bool alone : {false, true})
+        for (Batch &batch : batches)
+            if (batch.test->alone == alone)
+                waiting_.push_back(std::move(batch));
 }
 
 Batch WorkQueue::take()
