@@ -24,9 +24,9 @@ constexpr Order kOrders[] = {
     {CL_LUMINANCE, "LUMINANCE", "L"},
     {CL_RG, "RG", "RG"},
     {CL_RA, "RA", "RA"},
-    {CL_Rx, "Rx", "Rx"},
+
     {CL_RGB, "RGB", "RGB"},
-    {CL_RGx, "RGx", "RGx"},
+
     {CL_RGBA, "RGBA", "RGBA"},
     {CL_BGRA, "BGRA", "BGRA"},
     {CL_ARGB, "ARGB", "ARGB"},
@@ -157,9 +157,9 @@ public:
 
     static uint32_t mask(const Field &field) { return UINT32_MAX >> (32 - field.bits); }
 
-private:
     bool is_srgb(const Field &field) const { return order_->is_srgb && field.channel != 'A'; }
 
+private:
     const Order *order_;
     const ChannelType *type_;
 };
@@ -193,7 +193,9 @@ std::string to_text(const Size3 &size) { return fmt::format("{}x{}x{}", size[0],
 
 bool ImageFormat::is_known() const
 {
-    return row_for(kOrders, order) != nullptr && row_for(kChannelTypes, type) != nullptr;
+    const ChannelType *const channel_type = row_for(kChannelTypes, type);
+    return row_for(kOrders, order) != nullptr && channel_type != nullptr &&
+           (order != CL_RGBx || channel_type->is_packed());
 }
 
 std::string ImageFormat::name() const
@@ -205,6 +207,10 @@ std::string ImageFormat::name() const
 }
 
 size_t ImageFormat::element_size() const { return Codec(*this).size(); }
+
+bool ImageFormat::is_srgb() const { return Codec(*this).is_srgb({'R', 0, 0}); }
+
+bool ImageFormat::has_padding() const { return channel_bits() != Bytes(element_size(), std::byte{0xFF}); }
 
 Scalar ImageFormat::color_scalar() const
 {

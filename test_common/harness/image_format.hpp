@@ -24,12 +24,16 @@ struct ImageFormat {
     cl_channel_order order = CL_RGBA;
     cl_channel_type type = CL_UNORM_INT8;
 
-    /// False for the formats of extensions, whose layout is not described here.
+    /// False for the formats of extensions, and for Rx, RGx and unpacked RGBx: drivers differ on whether the x takes
+    /// room.
     bool is_known() const;
     /// "RGBA-UNORM_INT8", which may be part of a case's name.
     std::string name() const;
     cl_image_format raw() const { return {order, type}; }
     size_t element_size() const;
+    bool is_srgb() const;
+    /// Whether some bits of a texel belong to no channel.
+    bool has_padding() const;
     /// f32, i32 or u32: the lanes of the colour that a fill takes, and that a kernel reads and writes.
     Scalar color_scalar() const;
 
@@ -53,6 +57,12 @@ struct ImageShape {
     /// In the coordinates of commands: the layers of an array come after its last dimension, and the rest is 1.
     Size3 extent{1, 1, 1};
 
+    /// Whether it is an array or a 3D image, and so has a slice pitch.
+    bool has_slices() const
+    {
+        return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+               type == CL_MEM_OBJECT_IMAGE3D;
+    }
     /// Without pitches or a buffer.
     cl_image_desc descriptor() const;
 };

@@ -14,8 +14,9 @@ void copy_range(const ModelObject &from, size_t from_offset, const ModelObject &
 Bytes repeated(const Bytes &pattern, size_t size)
 {
     Bytes bytes(size);
-    for (size_t i = 0; i < size; ++i)
-        bytes[i] = pattern[i % pattern.size()];
+    std::copy_n(pattern.begin(), std::min(size, pattern.size()), bytes.begin());
+    for (size_t done = pattern.size(); done < size; done *= 2)
+        std::copy_n(bytes.begin(), std::min(done, size - done), &bytes[done]);
     return bytes;
 }
 
@@ -177,6 +178,13 @@ size_t Placement::offset(const Size3 &region, size_t row, size_t slice) const
 std::string Placement::text() const
 {
     return fmt::format("{} (pitches {}, {})", to_text(origin), row_pitch, slice_pitch);
+}
+
+Placement Pitches::placement(const ImageShape &shape) const
+{
+    if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        return {{}, slice != 0 ? slice : row};
+    return {{}, row, slice};
 }
 
 void copy_box(std::span<const std::byte> from, const Placement &from_place, std::span<std::byte> to,

@@ -21,6 +21,14 @@ struct Placement {
     std::string text() const;
 };
 
+/// The pitches of an image, or of a part of one, in host memory. Zero means packed.
+struct Pitches {
+    size_t row = 0, slice = 0;
+
+    /// The layers of a 1D array are the rows of its box, and are a slice pitch apart.
+    Placement placement(const ImageShape &shape) const;
+};
+
 /// Copies a box on the host. Throws std::out_of_range if it does not fit, which is the test's mistake.
 void copy_box(std::span<const std::byte> from, const Placement &from_place, std::span<std::byte> to,
               const Placement &to_place, const Size3 &region);
@@ -49,6 +57,7 @@ struct ModelBuffer : ModelMemory {};
 struct ModelImage : ModelMemory {
     ImageShape shape{};
     ImageFormat format{};
+    Pitches host_pitches{};
 
     /// A texel's place in `expected`, and a region with its width in bytes.
     Placement place(const Size3 &origin) const;

@@ -1,13 +1,16 @@
 #include "harness/memory_model.hpp"
 
+#include "opencl/extensions/immutable_memory.hpp"
+
 #include <algorithm>
 
 namespace clconform {
 namespace {
 
 constexpr cl_mem_flags kTakesHostPointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+constexpr cl_mem_flags kKernelAccess = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 constexpr cl_mem_flags kHostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr size_t kHistoryShown = 8;
+constexpr size_t kHistoryShown = 8, kGuardBytes = 64;
 constexpr Size3 kOrigin{};
 
 bool host_may_read(const ModelMemory &object)
@@ -21,8 +24,15 @@ Bytes copy_of(std::span<const std::byte> bytes) { return {bytes.begin(), bytes.e
 Bytes poison_for(const ModelObject &object)
 {
     Bytes bytes = copy_of(object.expected);
-    for (std::byte &byte : bytes)
-        byte = ~byte;
+    // By words, since the build does not vectorise and objects can be large.
+    size_t at = 0;
+    for (uint64_t word = 0; at + sizeof word <= bytes.size(); at += sizeof word) {
+        std::memcpy(&word, &bytes[at], sizeof word);
+        word = ~word;
+        std::memcpy(&bytes[at], &word, sizeof word);
+    }
+    for (; at < bytes.size(); ++at)
+        bytes[at] = ~bytes[at];
     return bytes;
 }
 
@@ -36,9 +46,9 @@ void read_staged(cl_context context, cl_command_queue queue, Bytes &bytes, const
 
 void excuse_padding(const ModelImage &image, Bytes &actual)
 {
-    const Bytes defined = image.format.channel_bits();
-    if (std::ranges::all_of(defined, [](std::byte bits) { return bits == std::byte{0xFF}; }))
+    if (!image.format.has_padding())
         return;
+    const Bytes defined = image.format.channel_bits();
     for (size_t i = 0; i < actual.size(); ++i)
         actual[i] ^= (actual[i] ^ image.expected[i]) & ~defined[i % defined.size()];
 }
@@ -49,13 +59,6 @@ std::string image_kind(const ImageShape &shape, const ImageFormat &format)
 }
 
 } // namespace
-
-Placement host_placement(const ImageShape &shape, size_t row_pitch, size_t slice_pitch)
-{
-    if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        return {{}, slice_pitch != 0 ? slice_pitch : row_pitch};
-    return {{}, row_pitch, slice_pitch};
-}
 
 template <class Object>
 Object &MemoryModel::add(std::vector<const Object *> &list, Object object, std::string_view kind)
@@ -68,11 +71,15 @@ Object &MemoryModel::add(std::vector<const Object *> &list, Object object, std::
 
 std::span<std::byte> MemoryModel::random_contents(size_t size) { return t_.keep(t_.random().bytes(size)); }
 
-void MemoryModel::create(ModelMemory &object, Bytes contents, const std::function<Memory(void *)> &call)
+void MemoryModel::create(ModelMemory &object, Bytes contents, size_t skew, const std::function<Memory(void *)> &call)
 {
     void *pointer = (object.flags & CL_MEM_COPY_HOST_PTR) != 0 ? contents.data() : nullptr;
     if ((object.flags & CL_MEM_USE_HOST_PTR) != 0) {
-        object.host = t_.host_memory(contents.size());
+        const std::span<std::byte> room = t_.host_memory(skew + contents.size() + kGuardBytes);
+        object.host = room.subspan(skew, contents.size());
+        for (const std::span<std::byte> guard : {room.first(skew), room.last(kGuardBytes)})
+            guards_.push_back(&t_.keep(
+                ModelPointer{{"the host memory beside " + object.name, t_.keep(copy_of(guard))}, guard.data()}));
         std::ranges::copy(contents, object.host.begin());
         pointer = object.host.data();
     }
@@ -83,8 +90,13 @@ void MemoryModel::create(ModelMemory &object, Bytes contents, const std::functio
 
 const ModelBuffer &MemoryModel::buffer(size_t size, cl_mem_flags flags, Where where)
 {
+    return unaligned_buffer(size, 0, flags, where);
+}
+
+const ModelBuffer &MemoryModel::unaligned_buffer(size_t size, size_t skew, cl_mem_flags flags, Where where)
+{
     ModelBuffer &buffer = add(buffers_, {{{{}, random_contents(size)}, nullptr, flags}}, "buffer");
-    create(buffer, copy_of(buffer.expected), [&](void *pointer) {
+    create(buffer, copy_of(buffer.expected), skew, [&](void *pointer) {
         return Memory(
             checked_result([&](cl_int *status) { return clCreateBuffer(context_, flags, size, pointer, status); },
                            fmt::format("clCreateBuffer of {} bytes with flags {:#x}", size, flags), where));
@@ -104,31 +116,34 @@ const ModelBuffer &MemoryModel::sub_buffer(const ModelBuffer &parent, size_t ori
     };
     ModelBuffer part{{{{}, parent.expected.subspan(origin, size)}}};
     part.memory = t_.keep(Memory(checked_result(call, "clCreateSubBuffer", where)));
-    part.flags = flags | (parent.flags & kHostAccess);
+    part.flags = parent.flags;
+    for (const cl_mem_flags group : {kKernelAccess, kHostAccess})
+        if ((flags & group) != 0)
+            part.flags = (part.flags & ~group) | (flags & group);
     part.host = parent.host.empty() ? parent.host : parent.host.subspan(origin, size);
     return add(buffers_, std::move(part), "sub-buffer");
 }
 
 const ModelImage &MemoryModel::image(const ImageShape &shape, const ImageFormat &format, cl_mem_flags flags,
-                                     size_t row_pitch, size_t slice_pitch, Where where)
+                                     const Pitches &pitches, Where where)
 {
     const size_t size = volume(shape.extent) * format.element_size();
     if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return image_over(buffer(size, flags, where), shape, format, where);
 
-    ModelImage &image =
-        add(images_, {{{{}, random_contents(size)}, nullptr, flags}, shape, format}, image_kind(shape, format));
+    ModelImage &image = add(images_, {{{{}, random_contents(size)}, nullptr, flags}, shape, format, pitches},
+                            image_kind(shape, format));
     const Size3 region = image.in_bytes(shape.extent);
-    const Placement place = host_placement(shape, row_pitch, slice_pitch);
+    const Placement place = pitches.placement(shape);
     // The host pointer must cover the padding after the last row and slice too.
     Bytes contents(std::max(place.offset(region, region[1], region[2] - 1), place.offset(region, 0, region[2])));
     copy_box(image.expected, {}, contents, place, region);
 
     const cl_image_format raw = format.raw();
     cl_image_desc descriptor = shape.descriptor();
-    descriptor.image_row_pitch = row_pitch;
-    descriptor.image_slice_pitch = slice_pitch;
-    create(image, std::move(contents), [&](void *pointer) {
+    descriptor.image_row_pitch = pitches.row;
+    descriptor.image_slice_pitch = pitches.slice;
+    create(image, std::move(contents), 0, [&](void *pointer) {
         const auto call = [&](cl_int *status) {
             return clCreateImage(context_, flags, &raw, &descriptor, pointer, status);
         };
@@ -136,9 +151,14 @@ const ModelImage &MemoryModel::image(const ImageShape &shape, const ImageFormat 
             checked_result(call, fmt::format("clCreateImage of {} with flags {:#x}", image.name, flags), where));
     });
     if ((flags & kTakesHostPointer) == 0)
-        CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), shape.extent.data(), 0, 0,
-                                     copy_of(image.expected).data(), 0, nullptr, nullptr));
+        upload(image);
     return image;
+}
+
+void MemoryModel::upload(const ModelImage &image) const
+{
+    CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), image.shape.extent.data(), 0, 0,
+                                 copy_of(image.expected).data(), 0, nullptr, nullptr));
 }
 
 const ModelImage &MemoryModel::image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
@@ -147,9 +167,14 @@ const ModelImage &MemoryModel::image_over(const ModelBuffer &buffer, const Image
     const cl_image_format raw = format.raw();
     cl_image_desc descriptor = shape.descriptor();
     descriptor.buffer = buffer;
-    const auto call = [&](cl_int *status) { return clCreateImage(context_, 0, &raw, &descriptor, nullptr, status); };
+    // The image inherits every other flag.
+    const cl_mem_flags flags = buffer.flags & immutable_memory::kImmutable;
+    const auto call = [&](cl_int *status) {
+        return clCreateImage(context_, flags, &raw, &descriptor, nullptr, status);
+    };
     const std::string kind = image_kind(shape, format);
     ModelImage image{buffer, shape, format};
+    image.host = {};
     image.expected = buffer.expected.first(volume(shape.extent) * format.element_size());
     image.memory = t_.keep(Memory(checked_result(call, "clCreateImage of a " + kind, where)));
     return add(images_, std::move(image), kind);
@@ -222,14 +247,14 @@ bool MemoryModel::check(Where where)
 {
     CL_CHECK(clFinish(queue_));
     std::vector<std::string> complaints;
-    const auto compare = [&](const auto &objects) {
-        for (const auto *object : objects)
-            if (const auto complaint = difference(read(*object), object->expected))
-                complaints.push_back(fmt::format("{}: {}", object->name, *complaint));
+    const auto compare = [&](const auto *object) {
+        if (const auto complaint = difference(read(*object), object->expected))
+            complaints.push_back(fmt::format("{}: {}", object->name, *complaint));
     };
-    compare(pointers_);
-    compare(buffers_);
-    compare(images_);
+    std::ranges::for_each(pointers_, compare);
+    std::ranges::for_each(buffers_, compare);
+    std::ranges::for_each(images_, compare);
+    std::ranges::for_each(guards_, compare);
 
     const std::vector<std::string> history = std::exchange(history_, {});
     if (complaints.empty())

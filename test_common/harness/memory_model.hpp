@@ -22,12 +22,14 @@ public:
 
     /// The contents come through the host pointer if the flags ask for one, and otherwise through a blocking write.
     const ModelBuffer &buffer(size_t size, cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, Where where = Where::current());
+    /// With CL_MEM_USE_HOST_PTR, its host pointer is `skew` bytes past the start of a page.
+    const ModelBuffer &unaligned_buffer(size_t size, size_t skew, cl_mem_flags flags, Where where = Where::current());
     /// Shares its part of the parent's host copy.
     const ModelBuffer &sub_buffer(const ModelBuffer &parent, size_t origin, size_t size, cl_mem_flags flags = 0,
                                   Where where = Where::current());
     /// The pitches are those of the host pointer. A 1D buffer image gets a buffer of its own, with these flags.
     const ModelImage &image(const ImageShape &shape, const ImageFormat &format,
-                            cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, size_t row_pitch = 0, size_t slice_pitch = 0,
+                            cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, const Pitches &pitches = {},
                             Where where = Where::current());
     /// A packed image whose storage, and host copy, is the start of the buffer.
     const ModelImage &image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
@@ -36,6 +38,8 @@ public:
     const ModelPointer &svm(size_t size, cl_svm_mem_flags flags = CL_MEM_READ_WRITE, Where where = Where::current());
     const ModelPointer &host(size_t size);
 
+    /// Writes the whole host copy to the image, for a test that has chosen the contents itself.
+    void upload(const ModelImage &image) const;
     /// Enqueues a command, which must succeed, and applies it. It does not wait.
     void run(const MemoryCommand &command, const Events &events = {}, Where where = Where::current());
     /// Applies a command that reaches the device in another way.
@@ -53,7 +57,7 @@ private:
     Object &add(std::vector<const Object *> &list, Object object, std::string_view kind);
     std::span<std::byte> random_contents(size_t size);
     /// Creates an object whose host pointer, if it takes one, holds `contents`.
-    void create(ModelMemory &object, Bytes contents, const std::function<Memory(void *)> &call);
+    void create(ModelMemory &object, Bytes contents, size_t skew, const std::function<Memory(void *)> &call);
     Bytes read(const ModelBuffer &buffer) const;
     Bytes read(const ModelImage &image) const;
     Bytes read(const ModelPointer &pointer) const;
@@ -64,11 +68,10 @@ private:
     std::vector<const ModelBuffer *> buffers_;
     std::vector<const ModelImage *> images_;
     std::vector<const ModelPointer *> pointers_;
+    /// The memory on each side of a host pointer.
+    std::vector<const ModelPointer *> guards_;
     /// Since the last check.
     std::vector<std::string> history_;
 };
-
-/// How a box of an image lies in host memory with these pitches. The layers of a 1D array are a slice pitch apart.
-Placement host_placement(const ImageShape &shape, size_t row_pitch, size_t slice_pitch);
 
 } // namespace clconform

@@ -82,6 +82,16 @@ Placement sample_placement(Random &random, size_t size, const Size3 &region)
     return place;
 }
 
+Pitches sample_pitches(Random &random, const ImageShape &shape, const ImageFormat &format)
+{
+    const bool is_1d_array = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    const size_t spare_texels = edgy(random, 0, 9), spare_rows = is_1d_array ? 0 : random.below(3);
+    const size_t row = (shape.extent[0] + spare_texels) * format.element_size();
+    const size_t rows = is_1d_array ? 1 : shape.extent[1];
+    const bool gives_slice = shape.has_slices() && (spare_rows > 0 || random.coin());
+    return {spare_texels > 0 || random.coin() ? row : 0, gives_slice ? row * (rows + spare_rows) : 0};
+}
+
 CopyBuffer sample_copy(Random &random, const ModelBuffer &from, const ModelBuffer &to)
 {
     return linear_copy<CopyBuffer>(random, from, to);

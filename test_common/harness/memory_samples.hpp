@@ -17,6 +17,10 @@ Size3 sample_box(Random &random, size_t size);
 /// An origin and pitches, some of them 0, with which the box stays within `size` bytes.
 Placement sample_placement(Random &random, size_t size, const Size3 &region);
 
+/// Host pitches for texels of this shape, mostly with padding. They are valid for creation too.
+/// The two pitches of a 1D array are equal: many drivers confuse them, which is a matter for a test of its own.
+Pitches sample_pitches(Random &random, const ImageShape &shape, const ImageFormat &format);
+
 /// The two objects of a copy must not share memory, and two images must have one format.
 CopyBuffer sample_copy(Random &random, const ModelBuffer &from, const ModelBuffer &to);
 CopyBufferRect sample_copy_rect(Random &random, const ModelBuffer &from, const ModelBuffer &to);
