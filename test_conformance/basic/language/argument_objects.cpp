@@ -138,10 +138,14 @@ public:
         expected_.push_back(
             generate(kUint, group_count(range) * count, [&](size_t k, size_t) { return salt + k % count; }));
         t_.run(kernel_, range, {outputs_.emplace_back(t_.poisoned_like(expected_.back())), salt});
+    }
+
+    void expect_reported_size() const
+    {
+        const size_t size = (counts_[0] + counts_[1]) * sizeof(cl_uint);
         const auto used =
             CL_QUERY(cl_ulong, clGetKernelWorkGroupInfo, kernel_, t_.device().id(), CL_KERNEL_LOCAL_MEM_SIZE);
-        t_.expect(used >= count * sizeof(cl_uint), "CL_KERNEL_LOCAL_MEM_SIZE is {} with local arguments of {} bytes",
-                  used, count * sizeof(cl_uint));
+        t_.expect(used >= size, "CL_KERNEL_LOCAL_MEM_SIZE is {} with local arguments of {} bytes", used, size);
     }
 
     void expect_results()
@@ -159,7 +163,7 @@ private:
 };
 
 REGISTER_TEST(
-    local_argument_sizes, .spec = "api:clSetKernelArg api:clGetKernelWorkGroupInfo",
+    local_argument_sizes, .spec = kSpec,
     .rule = "A local argument keeps its size until it is set again, and a launch keeps the sizes that it had.")
 {
     LocalAreas areas(t);
@@ -175,6 +179,16 @@ REGISTER_TEST(
     areas.launch();
     gate.open();
     areas.expect_results();
+}
+
+REGISTER_TEST(local_arguments_are_counted, .spec = "api:clGetKernelWorkGroupInfo",
+              .rule = "CL_KERNEL_LOCAL_MEM_SIZE includes each local argument, for as long as it is set.")
+{
+    LocalAreas areas(t);
+    for (const cl_uint which : {0, 1}) {
+        areas.resize(which, areas.large());
+        areas.expect_reported_size();
+    }
 }
 
 REGISTER_TEST(empty_local_argument, .spec = kSpec, .rule = "A local argument may have no size.",

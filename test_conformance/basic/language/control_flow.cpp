@@ -46,8 +46,9 @@ constexpr Snippet kSnippets[] = {
         }),
     SNIPPET(branch/short_circuit,
         unsigned n = 0;
-        if ((a & 1) && (n += 1, b & 1)) { n += 2; }
-        if ((a & 2) || (n += 4, b & 2)) { n += 8; }
+        const int both = (a & 1) && (n += 1, b & 1);
+        const int either = (a & 2) || (n += 4, b & 2);
+        n += 2 * both + 8 * either;
         const unsigned chosen = (a & 4) ? (n += 16) : (n += 32);
         return n + 64 * chosen;),
     SNIPPET(branch/forward_goto,

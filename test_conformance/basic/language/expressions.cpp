@@ -30,8 +30,8 @@ size_t Expressions::append(Bytes &buffer, const Values &values) const
 
 void Expressions::let(const std::string &name, Values values)
 {
-    body_ += fmt::format("    {0} {1} = ((global const {0} *)(in + {2}))[i];\n", values.type().name(), name,
-                         append(input_, values));
+    body_ += fmt::format("    {0} {1} = ((global const {0} *)(in + {2}))[i];\n",
+                         values.type() == subject_ ? "T" : values.type().name(), name, append(input_, values));
     in_scope_.push_back({name, operands_.emplace_back(std::move(values))});
 }
 
@@ -61,13 +61,14 @@ void Expressions::expect_result(const std::string &statements, Values expected, 
     checks_.push_back({statements, offset, std::move(expected), std::move(comparison), where});
 }
 
-std::string Expressions::function() const
+std::string Expressions::source(std::string_view qualifiers) const
 {
-    return "void entry(global const uchar *in, global uchar *out)\n{\n  const size_t i = get_global_id(0);\n  {\n" +
-           body_ + "  }\n}";
+    return fmt::format("#define T {}\n{} void entry(global const uchar *in, global uchar *out)\n"
+                       "{{\n  const size_t i = get_global_id(0);\n  {{\n{}  }}\n}}",
+                       subject_.name(), qualifiers, body_);
 }
 
-void Expressions::run(Where where) { run_built(t_.kernel(function(), {vector_hint(t_, subject_)}, {}, where), where); }
+void Expressions::run(Where where) { run_built(t_.kernel(source(), {vector_hint(t_, subject_)}, {}, where), where); }
 
 void Expressions::run_built(cl_kernel kernel, Where where)
 {

@@ -16,7 +16,7 @@ class Expressions {
 public:
     using Tolerance = decltype(Comparison::also_accept);
 
-    /// `subject` is the type that the expressions are about.
+    /// `subject` is the type that the expressions are about. They may call it T.
     Expressions(Test &t, size_t count, Type subject = {}) : t_(t), count_(count), subject_(subject) {}
 
     /// Declares a variable, whose value the compiler cannot know.
@@ -34,8 +34,8 @@ public:
     void require_exact_nans() { exact_nans_ = true; }
     void run(Where where = Where::current());
 
-    /// For a test that builds the kernel itself: the function `entry`, to follow `kernel`, and the rest of `run`.
-    std::string function() const;
+    /// For a test that builds the kernel itself: the source of `entry`, and the rest of `run`.
+    std::string source(std::string_view qualifiers = {}) const;
     void run_built(cl_kernel kernel, Where where = Where::current());
 
 private:

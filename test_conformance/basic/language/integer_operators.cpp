@@ -160,7 +160,7 @@ REGISTER_TEST_OVER(integer_operators_unhinted, type, kThreeLanes, .spec = "c:ope
     for (const Family &family : kFamilies)
         expect_operators(t, code, family.domain, family.domain == quotient ? type.as_unsigned() : type);
     const Program program =
-        build_unless_stuck(t, "kernel " + code.function(), fmt::format("kernel {} {}", kVectorHint, code.function()));
+        build_unless_stuck(t, code.source("kernel"), code.source(fmt::format("kernel {}", kVectorHint)));
     code.run_built(create_kernel(program, "entry"));
 }
 

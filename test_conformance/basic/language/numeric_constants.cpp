@@ -146,10 +146,10 @@ const Need kInfinities = needs::that("infinities and NaNs", [](const Device &dev
 // `one` is a float that the compiler does not know.
 const Truths kTruths[] = {
     {"infinity",
-     {"isinf(INFINITY) && !signbit(INFINITY)", "INFINITY == HUGE_VALF", "INFINITY > MAXFLOAT * one",
-      "-INFINITY < -MAXFLOAT * one", "INFINITY + one == INFINITY", "-INFINITY * one == -INFINITY",
-      "one / INFINITY == 0", "isnan(INFINITY * one - INFINITY)", "isnan(INFINITY * (one - 1))",
-      "!isfinite(HUGE_VALF) && isfinite(MAXFLOAT)", "as_uint(INFINITY) == 0x7F800000"},
+     {"isinf(INFINITY) && !signbit(INFINITY)", "!isinf(MAXFLOAT * one)", "INFINITY == HUGE_VALF",
+      "INFINITY > MAXFLOAT * one", "-INFINITY < -MAXFLOAT * one", "INFINITY + one == INFINITY",
+      "-INFINITY * one == -INFINITY", "one / INFINITY == 0", "isnan(INFINITY * one - INFINITY)",
+      "isnan(INFINITY * (one - 1))", "!isfinite(HUGE_VALF) && isfinite(MAXFLOAT)", "as_uint(INFINITY) == 0x7F800000"},
      {kInfinities}},
     {"nan",
      {"isnan(NAN)", "NAN != NAN", "!(NAN == NAN)", "!(NAN < one) && !(NAN >= one)", "isnan(NAN + one)",

@@ -40,8 +40,7 @@ REGISTER_TEST_OVER(pointer_casts, type, vectors_of(kAllScalars),
     const Values with_lane_k =
         generate(type, count, [&](size_t i, size_t lane) { return (lane == k.bits(i) ? x : other).bits(i, lane); });
     const auto spell = [&](const std::string &text) {
-        const std::string with_bits = replace_all(text, "BITS", type.lane().as_unsigned().name());
-        return replace_all(replace_all(with_bits, "LANE", type.lane().name()), "TYPE", type.name());
+        return replace_all(replace_all(text, "BITS", type.lane().as_unsigned().name()), "LANE", type.lane().name());
     };
 
     Expressions code(t, count, type);
@@ -51,11 +50,11 @@ REGISTER_TEST_OVER(pointer_casts, type, vectors_of(kAllScalars),
     code.let("n", n);
     code.expect("((private uchar *)&x)[n]", byte_n);
     code.expect_result(
-        spell("union { TYPE whole; BITS lanes[sizeof(TYPE) / sizeof(BITS)]; } u; u.whole = x; *r = u.lanes[k];"),
+        spell("union { T whole; BITS lanes[sizeof(T) / sizeof(BITS)]; } u; u.whole = x; *r = u.lanes[k];"),
         generate(type.lane().as_unsigned(), count, lane_k));
     code.expect_result(spell("((global LANE *)r)[k] = ((private LANE *)&x)[k];"), with_lane_k, &other);
-    code.expect_result(spell("*(global TYPE *)(global void *)((global uchar *)(r + 1) - sizeof(TYPE)) = x;"), x);
-    code.expect_result(spell("*(global TYPE *)(global void *)(uintptr_t)(global void *)r = x;"), x);
+    code.expect_result(spell("*(global T *)(global void *)((global uchar *)(r + 1) - sizeof(T)) = x;"), x);
+    code.expect_result(spell("*(global T *)(global void *)(uintptr_t)(global void *)r = x;"), x);
     code.run();
 }
 
