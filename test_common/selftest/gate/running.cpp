@@ -84,7 +84,7 @@ TEST_F(Running, StartsWithWhatWasSlowest)
     write("old/results.jsonl", timings);
 
     for (const std::string how : {"new --timings old", "old --overwrite"}) {
-        shell("gate -j 1 " + names + "moody.room_needed --out " + how);
+        shell(fmt::format("gate -j 1 {} moody.room_needed --out {}", names, how));
         std::vector<std::string> order;
         for (const Json &line : json_lines(how.substr(0, 3) + "/results.jsonl"))
             order.push_back(line.value("name", "header"));
