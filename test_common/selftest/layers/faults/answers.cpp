@@ -82,8 +82,8 @@ void spoil_answer(const Site &site)
     if (auto *count = call.get<cl_uint *>("count_ret"); count != nullptr && *count > 0 && site.strikes("count:short"))
         --*count;
     for (const std::string role : {"row_ret", "slice_ret"})
-        if (auto *pitch = call.get<size_t *>(role); pitch != nullptr && *pitch > 0 && site.strikes(role + ":wrong"))
-            *pitch /= 2;
+        if (auto *pitch = call.get<size_t *>(role); pitch != nullptr && site.strikes(role + ":wrong"))
+            *pitch = *pitch > 0 ? *pitch / 2 : 1;
     if (call.get("errcode") != 0 && site.strikes("errcode:unset"))
         site.call.status = kStatusUnset;
 }

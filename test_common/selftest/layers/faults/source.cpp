@@ -145,6 +145,17 @@ std::vector<BuiltInCall> built_in_calls(const Tokens &tokens)
     return calls;
 }
 
+/// A type that a macro names, if the macro is used. The harness's own types are the same in every kernel.
+bool is_under_test(const Tokens &tokens, size_t type)
+{
+    if (type < 4 || tokens.at(type - 4) != "define" || tokens.at(type - 2) == "WIDEST_TYPE")
+        return false;
+    for (size_t i = type; i < tokens.all.size(); ++i)
+        if (tokens.at(i) == tokens.at(type - 2) && tokens.at(i - 2) != "undef" && tokens.at(i - 2) != "define")
+            return true;
+    return false;
+}
+
 } // namespace
 
 std::string miscompile(const std::string &text, const std::function<bool(const std::string &)> &is_chosen)
@@ -172,10 +183,8 @@ std::string miscompile(const std::string &text, const std::function<bool(const s
     }
     for (size_t i = 1; i < tokens.all.size(); ++i) {
         const std::string word = without_digits(tokens.all[i]);
-        // Only the type under test, which a macro names: the harness's own types are the same in every kernel.
-        const bool is_under_test = i >= 4 && tokens.all[i - 4] == "define" && tokens.all[i - 2] != "WIDEST_TYPE";
         for (const auto &[type, wrong] : kWrongTypes)
-            if (is_under_test && word == type && is_chosen("type:" + word))
+            if (word == type && is_under_test(tokens, i) && is_chosen("type:" + word))
                 changed[i].replace(0, type.size(), wrong);
         for (const auto &[lane, wrong] : kWrongLanes)
             if (tokens.all[i - 1] == "." && tokens.all[i] == lane && is_chosen("lane:" + tokens.all[i]))
