@@ -24,6 +24,8 @@ cl_int status_of(const auto &create)
     auto *const object = create(&status);
     if (status == CL_SUCCESS)
         CL_CHECK(release_object(object));
+    else if (status == CL_INVALID_DEVICE && object != nullptr)
+        throw Failure("the call reported CL_INVALID_DEVICE but did not return NULL");
     return status;
 }
 

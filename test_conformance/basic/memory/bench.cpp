@@ -3,6 +3,8 @@
 #include "harness/memory_samples.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace clconform::memory {
 namespace {
@@ -56,6 +58,8 @@ void Bench::hold_next_behind(const MemoryCommand &earlier)
 
 void Bench::release_hold(const Call &call, cl_event held)
 {
+    // Time for a command that ignores its wait list to start.
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
     const cl_int status = status_of(held);
     t.expect(status > CL_RUNNING, "{} has status {} before its wait list is complete", call.text, status);
     std::exchange(gate_, nullptr)->open();

@@ -145,11 +145,13 @@ std::vector<BuiltInCall> built_in_calls(const Tokens &tokens)
     return calls;
 }
 
-/// A type that a macro names, if the macro is used. The harness's own types are the same in every kernel.
+/// Not a type in a macro that nothing uses, nor one that the harness puts in every program.
 bool is_under_test(const Tokens &tokens, size_t type)
 {
-    if (type < 4 || tokens.at(type - 4) != "define" || tokens.at(type - 2) == "WIDEST_TYPE")
+    if (tokens.at(type - 2) == "WIDEST_TYPE" || tokens.at(type + 2) == "which")
         return false;
+    if (tokens.at(type - 4) != "define")
+        return true;
     for (size_t i = type; i < tokens.all.size(); ++i)
         if (tokens.at(i) == tokens.at(type - 2) && tokens.at(i - 2) != "undef" && tokens.at(i - 2) != "define")
             return true;
@@ -182,10 +184,13 @@ std::string miscompile(const std::string &text, const std::function<bool(const s
         }
     }
     for (size_t i = 1; i < tokens.all.size(); ++i) {
-        const std::string word = without_digits(tokens.all[i]);
+        // A conversion must follow its type, or the text would not build.
+        const bool converts = tokens.at(i).starts_with("convert_") || tokens.at(i).starts_with("as_");
+        const size_t start = converts ? tokens.at(i).find('_') + 1 : 0;
+        const std::string word = without_digits(tokens.at(i).substr(start));
         for (const auto &[type, wrong] : kWrongTypes)
             if (word == type && is_under_test(tokens, i) && is_chosen("type:" + word))
-                changed[i].replace(0, type.size(), wrong);
+                changed[i].replace(start, type.size(), wrong);
         for (const auto &[lane, wrong] : kWrongLanes)
             if (tokens.all[i - 1] == "." && tokens.all[i] == lane && is_chosen("lane:" + tokens.all[i]))
                 changed[i] = wrong;
