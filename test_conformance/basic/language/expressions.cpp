@@ -43,13 +43,22 @@ void Expressions::forget()
 
 void Expressions::expect(const std::string &expression, Values expected, Tolerance also_accept, Where where)
 {
-    expect_result(fmt::format("*r = {};", expression), std::move(expected), nullptr, where);
-    checks_.back().text = expression;
-    checks_.back().comparison.also_accept = std::move(also_accept);
+    if (Check *check = add_check(fmt::format("*r = {};", expression), std::move(expected), nullptr, where)) {
+        check->text = expression;
+        check->comparison.also_accept = std::move(also_accept);
+    }
 }
 
 void Expressions::expect_result(const std::string &statements, Values expected, const Values *before, Where where)
 {
+    add_check(statements, std::move(expected), before, where);
+}
+
+Expressions::Check *Expressions::add_check(const std::string &statements, Values expected, const Values *before,
+                                           Where where)
+{
+    if (is_sampled_ && !checks_.empty() && t_.random().below(3) != 0)
+        return nullptr;
     const size_t offset = append(output_, before != nullptr ? *before : complement(expected));
     body_ += fmt::format("    {{ global {0} *r = (global {0} *)(out + {1}) + i; {2} }}\n", expected.type().name(),
                          offset, statements);
@@ -58,7 +67,7 @@ void Expressions::expect_result(const std::string &statements, Values expected, 
     for (const Comparison::Input &input : in_scope_)
         if (std::ranges::count(words, input.name) > 0)
             comparison.inputs.push_back(input);
-    checks_.push_back({statements, offset, std::move(expected), std::move(comparison), where});
+    return &checks_.emplace_back(Check{statements, offset, std::move(expected), std::move(comparison), where});
 }
 
 std::string Expressions::source(std::string_view qualifiers) const

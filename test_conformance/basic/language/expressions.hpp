@@ -30,6 +30,8 @@ public:
     void expect_result(const std::string &statements, Values expected, const Values *before = nullptr,
                        Where where = Where::current());
 
+    /// At the quick level, a vector type then keeps only its first check and a drawn third of the others.
+    void sample_when_quick() { is_sampled_ = subject_.width > 1 && t_.settings().level == Level::quick; }
     /// NaNs must then match bit for bit.
     void require_exact_nans() { exact_nans_ = true; }
     void run(Where where = Where::current());
@@ -47,12 +49,14 @@ private:
         Where where;
     };
 
+    /// Null if the check is left out of a sample.
+    Check *add_check(const std::string &statements, Values expected, const Values *before, Where where);
     size_t append(Bytes &buffer, const Values &values) const;
 
     Test &t_;
     size_t count_;
     Type subject_;
-    bool exact_nans_ = false;
+    bool exact_nans_ = false, is_sampled_ = false;
     std::string body_;
     Bytes input_, output_;
     std::deque<Values> operands_;

@@ -145,6 +145,7 @@ REGISTER_TEST_OVER(integer_operators, row, combine(kFamilies, vectors_of(kIntege
 {
     const auto &[family, type] = row;
     Expressions code(t, element_count(t, kElements), type);
+    code.sample_when_quick();
     expect_operators(t, code, family.domain, type);
     code.run();
 }

@@ -13,6 +13,7 @@ REGISTER_TEST_OVER(as_type, from, vectors_of(kAllScalars), .spec = "c:reinterpre
     const size_t count = element_count(t, kElements);
     const Values x = random_values(t, from, count);
     Expressions code(t, count, from);
+    code.sample_when_quick();
     code.require_exact_nans();
     code.let("x", x);
     for (const size_t width : kWidths)

@@ -27,6 +27,7 @@ public:
     Components(Test &t, Type type)
         : t_(t), count_(element_count(t, kElements)), v_(random_values(t, type, count_)), code_(t, count_, type)
     {
+        code_.sample_when_quick();
         code_.let("v", v_);
     }
 

@@ -43,6 +43,7 @@ REGISTER_TEST_OVER(vector_literals, type, true_vectors(), .spec = "c:vector-lite
 {
     const size_t count = element_count(t, 16);
     Expressions code(t, count, type);
+    code.sample_when_quick();
     // There is an operand of each width for each place in the literal, declared when it is first needed.
     std::map<std::string, Values> operands;
     const auto operand = [&](size_t width, size_t place) -> const auto & {
