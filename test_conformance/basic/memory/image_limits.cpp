@@ -89,8 +89,10 @@ REGISTER_TEST(image_buffer_at_limit, .spec = kSpec,
     constexpr size_t kWindow = 1024;
     const ImageType &type = image_type(CL_MEM_OBJECT_IMAGE1D_BUFFER);
     const TexelKernels kernels(t, type);
-    const ImageFormat format =
-        std::ranges::min(only(dense_formats(t, type), suits_kernels), {}, &ImageFormat::element_size);
+    // The smallest, whatever the order in which the driver lists them.
+    const ImageFormat format = std::ranges::min(only(dense_formats(t, type), suits_kernels), {}, [](const auto &one) {
+        return std::tuple(one.element_size(), one.raw().image_channel_order, one.raw().image_channel_data_type);
+    });
     const size_t element = format.element_size();
     const size_t width = std::min<cl_ulong>({t.device().info<size_t>(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), CL_INT_MAX,
                                              t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / element});
