@@ -109,7 +109,7 @@ void fail_command(Test &t)
     Gate &gate = t.gate(context);
     cl_event event = held_command(t, context, queue, gate);
     gate.open(-1);
-    std::ignore = clWaitForEvents(1, &event);
+    CL_EXPECT(t, clWaitForEvents(1, &event), {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
 }
 
 void release_busy_context(Test &t)

@@ -62,10 +62,10 @@ REGISTER_TEST_OVER(
         const ModelImage &image =
             model.image(sample_shape(t.random(), type), format, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR);
         const Texels texels = sample_texels(t.random(), image.shape.extent, texel_count(t));
-        std::vector<Color> colors;
-        for (size_t i = 0; i < texels.size(); ++i)
-            colors.push_back(family.saturates && i % 8 == 1 ? out_of_range(t.random(), format)
-                                                            : format.exact_color(t.random()));
+        std::vector<Color> colors(texels.size());
+        for (size_t i = 0; i < colors.size(); ++i)
+            colors[i] =
+                family.saturates && i % 8 == 1 ? out_of_range(t.random(), format) : format.exact_color(t.random());
         kernels.write(image, texels, colors);
     }
     model.check();
