@@ -97,6 +97,9 @@ private:
             return next(call);
 
         Held held{below().clCreateUserEvent(context, nullptr), nullptr};
+        // A driver may refuse a context that the program has already released.
+        if (held.gate == nullptr)
+            return next(call);
         std::vector<cl_event> events(given.begin(), given.end());
         events.push_back(held.gate);
         call.set("waits", events.size());
