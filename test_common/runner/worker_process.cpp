@@ -21,7 +21,7 @@ struct PendingWrite {
     std::string line;
 };
 
-std::string describe_exit(int64_t status, int signal)
+std::string describe_exit(int64_t status, [[maybe_unused]] int signal)
 {
 #ifndef _WIN32
     if (signal != 0)
