@@ -32,7 +32,9 @@ public:
     {
         std::fflush(stdout);
         std::string all(4096, '\0');
-        all.resize(std::max<ssize_t>(0, pread(fileno(file_.get()), all.data(), all.size(), 0)));
+        // Reading to the end leaves the file where the driver will go on writing.
+        lseek(fileno(file_.get()), 0, SEEK_SET);
+        all.resize(std::max<ssize_t>(0, read(fileno(file_.get()), all.data(), all.size())));
         return all;
     }
 
