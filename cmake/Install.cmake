@@ -16,8 +16,11 @@ foreach(area IN LISTS areas)
     string(APPEND ctest_file
         "clconform_discover(${area} \"\${CMAKE_CURRENT_LIST_DIR}/${area}/test_${area}${CMAKE_EXECUTABLE_SUFFIX}\")\n")
 endforeach()
-file(WRITE "${PROJECT_BINARY_DIR}/installed_tests.cmake" "${ctest_file}")
-install(FILES "${PROJECT_BINARY_DIR}/installed_tests.cmake" DESTINATION ${suite} RENAME CTestTestfile.cmake)
+# CTest tells a file which folder it is in only if it was included by its full path.
+file(WRITE "${PROJECT_BINARY_DIR}/installed/tests.cmake" "${ctest_file}")
+file(WRITE "${PROJECT_BINARY_DIR}/installed/CTestTestfile.cmake"
+    "get_filename_component(tests tests.cmake REALPATH)\ninclude(\"\${tests}\")\n")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/" DESTINATION ${suite})
 install(FILES README.md CHANGELOG.md LICENSE.txt DESTINATION share/doc/clconform)
 install(DIRECTORY docs examples DESTINATION share/doc/clconform)
 

@@ -1,5 +1,6 @@
 # Runs at install time. Under <suite>/khronos it links each Khronos executable's path to the area that replaces it, and
 # writes the test list that Khronos's wrappers read.
+cmake_policy(VERSION 3.25)
 set(list "# Title,executable\n")
 foreach(area IN LISTS areas)
     set(executable "${suite}/${area}/test_${area}")
@@ -8,7 +9,9 @@ foreach(area IN LISTS areas)
     string(REGEX REPLACE "\t[^\t]+\t([^\t]+)\t[^\n]*\n" "\\1;" paths "${rows}")
     list(REMOVE_DUPLICATES paths)
     list(REMOVE_ITEM paths "")
-    foreach(path IN LISTS paths)
+    # Some wrappers, such as clvk's, keep all the executables in one folder.
+    list(TRANSFORM paths REPLACE ".*/" "" OUTPUT_VARIABLE bare_names)
+    foreach(path IN LISTS paths bare_names)
         set(link "${suite}/khronos/${path}")
         cmake_path(ABSOLUTE_PATH link)
         cmake_path(GET link PARENT_PATH folder)
@@ -16,10 +19,7 @@ foreach(area IN LISTS areas)
         file(RELATIVE_PATH target "${folder}" "${executable}")
         file(CREATE_LINK "${target}" "${link}" SYMBOLIC)
     endforeach()
-    # Any of its links runs the whole area, so it is listed once.
-    if(paths)
-        list(GET paths 0 path)
-        string(APPEND list "${area},${path}\n")
-    endif()
+    # By its own path: an area may have several links, and two areas may share one.
+    string(APPEND list "${area},../${area}/test_${area}\n")
 endforeach()
 file(WRITE "${suite}/khronos/tests.csv" "${list}")
