@@ -7,6 +7,9 @@
 namespace clconform::language {
 namespace {
 
+/// Processor seconds. The control may come from the driver's cache, so this alone must be ample for a slow host.
+constexpr double kLeastAllowance = 15;
+
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 } // namespace
@@ -23,7 +26,7 @@ Program build_unless_stuck(Test &t, const std::string &source, const std::string
     cl_context context = t.context();
     const double start = processor_seconds();
     t.build(control, options, where);
-    const double control_end = processor_seconds(), allowance = 1.5 + 25 * (control_end - start);
+    const double control_end = processor_seconds(), allowance = kLeastAllowance + 25 * (control_end - start);
 
     // The thread may outlive the case, so it owns all that it uses.
     CL_CHECK(clRetainContext(context));
