@@ -28,9 +28,11 @@ bool eventually(const std::function<bool()> &holds)
     return true;
 }
 
+cl_int status_of(cl_event event) { return CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
+
 bool is_complete(cl_event event, Where where)
 {
-    const auto status = CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    const cl_int status = status_of(event);
     if (status < 0)
         throw Failure("a command ended with " + status_name(status), where);
     return status == CL_COMPLETE;

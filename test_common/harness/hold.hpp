@@ -9,6 +9,7 @@ namespace clconform {
 /// Polls until `holds`, and gives up long before the case would time out.
 bool eventually(const std::function<bool()> &holds);
 
+cl_int status_of(cl_event event);
 /// Throws Failure if the command ended in an error.
 bool is_complete(cl_event event, Where where = Where::current());
 Event enqueue_marker(cl_command_queue queue, Where where = Where::current());

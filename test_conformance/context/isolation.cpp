@@ -2,6 +2,8 @@
 
 #include "workload.hpp"
 
+#include "harness/hold.hpp"
+
 namespace clconform {
 namespace {
 
@@ -156,12 +158,11 @@ REGISTER_TEST(isolated_from_waiting, .spec = "api:clCreateUserEvent api:clFinish
     cl_command_queue queue = t.queue();
     Gate &gate = t.gate();
     cl_event event = held_command(t, t.context(), queue, gate);
-    const auto status = [&] { return CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); };
     bystander.work.exercise(t);
-    t.expect(status() > CL_RUNNING, "the held command has status {}", status());
+    t.expect(status_of(event) > CL_RUNNING, "the held command has status {}", status_of(event));
     gate.open();
     CL_CHECK(clWaitForEvents(1, &event));
-    t.expect_equal("its status once it was set free", status(), CL_COMPLETE);
+    t.expect_equal("its status once it was set free", status_of(event), CL_COMPLETE);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "bench.hpp"
 
+#include "harness/hold.hpp"
 #include "harness/memory_samples.hpp"
 
 #include <algorithm>
@@ -19,7 +20,6 @@ constexpr cl_command_type kCommandTypes[std::variant_size_v<MemoryCommand>] = {
     CL_COMMAND_FILL_IMAGE,  CL_COMMAND_SVM_MEMCPY,           CL_COMMAND_SVM_MEMFILL,
 };
 
-cl_int status_of(cl_event event) { return CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
 const char *verb(bool is_write) { return is_write ? "Write" : "Read"; }
 
 Bytes packed(std::span<const std::byte> memory, const Placement &place, const Size3 &region)
