@@ -3,6 +3,7 @@
 #include "core/verdict.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,15 @@ enum class Recheck { none, repeatable, flaky, order_dependent };
 inline constexpr std::array<std::string_view, 4> kRecheckNames{"", "repeatable", "flaky", "order-dependent"};
 constexpr std::string_view name_of(Recheck recheck) { return kRecheckNames.at(static_cast<size_t>(recheck)); }
 
+/// The worst error of a case that measures one.
+struct Accuracy {
+    /// Both in ULP, and not negative. The error is infinite for a result of the wrong kind, such as a NaN for a number.
+    double error = 0, bound = 0;
+    /// The operands that gave it, as hex floats.
+    std::string input{};
+    bool operator==(const Accuracy &) const = default;
+};
+
 /// The outcome of one case.
 struct Result {
     std::string area{}, name{};
@@ -47,6 +57,7 @@ struct Result {
     std::vector<std::string> notes{};
     /// Set on a pass or a skip that the baseline does not allow, to what it expects instead. Such a result fails a run.
     std::string unexpected{};
+    std::optional<Accuracy> accuracy{};
 
     // The rest is filled in for failures only.
     std::string rule{}, spec{}, at{}, rerun{};

@@ -84,6 +84,14 @@ void Checks::note(std::string text)
         state_->result.notes.push_back(std::move(text));
 }
 
+void Checks::measured(Accuracy accuracy)
+{
+    const std::scoped_lock lock(state_->mutex);
+    std::optional<Accuracy> &worst = state_->result.accuracy;
+    if (!worst || accuracy.error > worst->error)
+        worst = std::move(accuracy);
+}
+
 void Checks::attach(std::string name, std::string contents)
 {
     const std::scoped_lock lock(state_->mutex);

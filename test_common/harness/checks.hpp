@@ -68,6 +68,8 @@ public:
     [[noreturn]] static void skip(std::string reason) { throw Skipped{std::move(reason)}; }
     /// Something that the user should know whatever the verdict.
     void note(std::string text);
+    /// Keeps the largest error that it is given, whatever the verdict. This is a measurement, not a check.
+    void measured(Accuracy accuracy);
     /// Kept with the result if the case fails.
     void attach(std::string name, std::string contents);
 
