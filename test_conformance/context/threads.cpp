@@ -1,36 +1,11 @@
+#include "harness/threads.hpp"
 #include "workload.hpp"
-
-#include <latch>
-#include <thread>
 
 namespace clconform {
 namespace {
 
 constexpr auto kSpec = "api:shared-opencl-objects";
 constexpr size_t kThreads = 4;
-
-/// Starts the body on `count` new threads at the same moment, and waits for them. Each gets its index.
-void in_threads(Test &t, size_t count, const std::function<void(size_t)> &body)
-{
-    std::latch start(static_cast<std::ptrdiff_t>(count));
-    std::vector<std::exception_ptr> errors(count);
-    std::vector<std::jthread> threads;
-    threads.reserve(count);
-    for (size_t i = 0; i < count; ++i)
-        threads.emplace_back([&, i] {
-            start.arrive_and_wait();
-            try {
-                body(i);
-            } catch (...) {
-                errors[i] = std::current_exception();
-            }
-            t.progress();
-        });
-    threads.clear();
-    for (const std::exception_ptr &error : errors)
-        if (error)
-            std::rethrow_exception(error);
-}
 
 std::string thread_name(size_t index) { return fmt::format("thread {}", index); }
 
