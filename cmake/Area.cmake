@@ -28,3 +28,11 @@ int main(int argc, char **argv) { return clconform::area_main("${area}", argc, a
 clconform_discover(${area} [==[$<TARGET_FILE:${target}>]==])\n")
     set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${discover}")
 endfunction()
+
+# clconform_optimize(<source>...)
+#
+# Lets the compiler vectorize the loops of these files, without changing any floating-point result.
+function(clconform_optimize)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math;-fno-math-errno;-ffp-contract=off")
+endfunction()

@@ -10,6 +10,8 @@ target_link_libraries(clconform_common
     PUBLIC clconform_dependencies OpenCL::OpenCL
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+clconform_optimize(harness/numerics/block.cpp harness/numerics/inputs.cpp harness/numerics/tally.cpp)
+
 set(baselines "${PROJECT_SOURCE_DIR}/test_conformance/baselines")
 file(GLOB_RECURSE baseline_files CONFIGURE_DEPENDS "${baselines}/*.txt")
 clconform_embed(clconform_common FUNCTION shipped_baselines BASE "${baselines}" FILES ${baseline_files})

@@ -14,7 +14,7 @@ public:
     virtual ~CaseListener() = default;
     virtual void started(const std::string &name) = 0;
     /// A sign of life, from any thread. With `is_shared`, the case now depends on the kernels of other cases.
-    virtual void progressed(bool is_shared) = 0;
+    virtual void progressed(bool is_shared, double share_done) = 0;
     /// Something that would go with a failure of the case. A crash would lose it, unless it is passed on now.
     virtual void attached(const Attachment &) {}
     /// After a failure this comes before the case's objects are cleaned up, which a broken driver may not survive.
@@ -36,7 +36,7 @@ public:
     const Device &device() const { return device_; }
     const Settings &settings() const { return settings_; }
     cl_context context();
-    void progress() { listener_.progressed(is_shared_); }
+    void progress(double share_done = 0) { listener_.progressed(is_shared_, share_done); }
     void attach(Test &test, Attachment attachment);
     void attach_program(Test &test, const std::string &source, const std::string &options);
     Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);

@@ -82,7 +82,7 @@ void Test::wind_up()
 const Device &Test::device() const { return environment_.device(); }
 const Settings &Test::settings() const { return environment_.settings(); }
 Random &Test::random() { return state_->random; }
-void Test::progress() { environment_.progress(); }
+void Test::progress(double share_done) { environment_.progress(share_done); }
 void Test::keep_shared(std::shared_ptr<void> object) { state_->kept.push_back(std::move(object)); }
 const std::vector<KernelSource> &Test::declared_kernels() const { return state_->sources; }
 

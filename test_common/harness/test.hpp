@@ -123,8 +123,8 @@ public:
     bool expect_contents(const Buffer &buffer, const Values &expected, const Comparison &comparison = {},
                          Where where = Where::current());
 
-    /// Restarts the time-out. Call it between the rounds of a long case.
-    void progress();
+    /// Restarts the time-out. Call it between the rounds of a long case. The user is shown any share that is done.
+    void progress(double share_done = 0);
 
 private:
     friend class Kernel;

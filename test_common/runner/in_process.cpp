@@ -9,7 +9,7 @@ public:
     explicit Relay(RunObserver &observer) : queue([&](Result result) { observer.on_result(std::move(result)); }) {}
 
     void started(const std::string &) override {}
-    void progressed(bool) override {}
+    void progressed(bool, double) override {}
     void finished(Result result) override
     {
         // As a batch of one, so that a failure sends no sibling back to the queue: this process goes on with them.

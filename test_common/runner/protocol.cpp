@@ -31,7 +31,7 @@ Attachment decode_attachment(const Json &pair)
 
 Json to_object(const DeviceIdentity &device) { return {{"ready", device}}; }
 Json to_object(const Refused &refused) { return {{"refused", refused.message}}; }
-Json to_object(const Progress &progress) { return {{"shared", progress.is_shared}}; }
+Json to_object(const Progress &progress) { return {{"shared", progress.is_shared}, {"done", progress.share_done}}; }
 Json to_object(const Attachment &attachment) { return {{"attached", encode_attachment(attachment)}}; }
 Json to_object(const Goodbye &) { return {{"goodbye", true}}; }
 
@@ -98,7 +98,7 @@ Event decode_event(std::string_view line)
     if (json.contains("refused"))
         return Refused{json["refused"]};
     if (json.contains("shared"))
-        return Progress{json["shared"]};
+        return Progress{json["shared"], json.at("done")};
     if (json.contains("attached"))
         return decode_attachment(json["attached"]);
     if (json.contains("goodbye"))

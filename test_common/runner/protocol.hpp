@@ -40,6 +40,7 @@ struct Refused {
 };
 struct Progress {
     bool is_shared;
+    double share_done;
 };
 /// The worker has released everything and is about to exit.
 struct Goodbye {};

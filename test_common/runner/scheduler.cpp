@@ -206,6 +206,8 @@ private:
     void handle(Slot &slot, const protocol::Progress &progress) const
     {
         slot.is_shared = progress.is_shared;
+        if (progress.share_done > 0 && slot.batch && !slot.batch->cases.empty())
+            observer_.on_progress(slot.batch->cases.front(), progress.share_done);
         slot.process->set_deadline(schedule_.timeout);
     }
 

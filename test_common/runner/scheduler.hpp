@@ -22,6 +22,8 @@ public:
     /// Comes once, before any case runs, unless the driver never starts. Throwing ends the run.
     virtual void on_device(const DeviceIdentity &device) = 0;
     virtual void on_result(Result result) = 0;
+    /// A long case has done this share of its work.
+    virtual void on_progress(const std::string & /*name*/, double /*share_done*/) {}
     /// How often to rerun this failure alone, to label it, before it goes to `on_result`.
     virtual unsigned reruns_for(const Result &) const { return 0; }
 };

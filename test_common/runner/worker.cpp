@@ -55,7 +55,7 @@ public:
             layers_->case_started(name.c_str());
     }
 
-    void progressed(bool is_shared) override { send(protocol::Progress{is_shared}); }
+    void progressed(bool is_shared, double share_done) override { send(protocol::Progress{is_shared, share_done}); }
 
     void attached(const Attachment &attachment) override
     {

@@ -3,13 +3,11 @@
 // Keeping compilers' time in bounds.
 
 #include "harness/test.hpp"
+#include "harness/vector_hint.hpp"
 
 namespace clconform::language {
 
-inline constexpr std::string_view kVectorHint = "__attribute__((vec_type_hint(uint4)))";
-
-/// KERNEL_ATTRIBUTES for a kernel that works on this type. A compiler that merges work-items takes several times as
-/// long over vectors unless a hint says that the kernel has its own. So the quick level hints all vectors, the
+/// KERNEL_ATTRIBUTES for a kernel that works on this type. The quick level hints all vectors, the
 /// standard level those of 3, 8 and 16 lanes, and the exhaustive level none.
 Define vector_hint(const Test &t, Type type);
 

@@ -1,5 +1,5 @@
+#include "harness/float_model.hpp"
 #include "language/expressions.hpp"
-#include "language/float_model.hpp"
 
 #include <cmath>
 #include <numbers>

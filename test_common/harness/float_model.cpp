@@ -1,16 +1,10 @@
-#include "language/float_model.hpp"
+#include "harness/float_model.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-namespace clconform::language {
-namespace {
-
-/// Of the greatest finite value. That of the least normal one is 1 minus this.
-int greatest_exponent(Scalar scalar) { return scalar == Scalar::f16 ? 15 : scalar == Scalar::f32 ? 127 : 1023; }
-
-} // namespace
+namespace clconform {
 
 uint64_t float_bits(Scalar scalar, double value, Rounding rounding)
 {
@@ -22,8 +16,6 @@ uint64_t float_bits(Scalar scalar, double value, Rounding rounding)
     const bool steps_back = rounding == Rounding::toward_zero && std::abs(nearest) > std::abs(value);
     return std::bit_cast<uint32_t>(steps_back ? std::nextafter(nearest, 0.0F) : nearest);
 }
-
-int precision_of(Scalar scalar) { return scalar == Scalar::f16 ? 11 : scalar == Scalar::f32 ? 24 : 53; }
 
 FloatModel::FloatModel(const Device &device, Scalar scalar)
     : scalar_(scalar), config_(device.float_config(scalar)),
@@ -74,4 +66,4 @@ bool FloatModel::permits(double exact, double got, double ulps) const
     return error <= ulps * ulp || (got == 0 && may_flush(std::abs(exact) - ulps * ulp));
 }
 
-} // namespace clconform::language
+} // namespace clconform

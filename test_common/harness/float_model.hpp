@@ -1,16 +1,14 @@
 #pragma once
 
-#include "numeric/half.hpp"
+#include "numeric/float_format.hpp"
 #include "opencl/device.hpp"
 
 #include <vector>
 
-namespace clconform::language {
+namespace clconform {
 
 /// The bits of a number as a half, float or double. It is rounded to nearest even or toward zero.
 uint64_t float_bits(Scalar scalar, double value, Rounding rounding = Rounding::nearest_even);
-/// Significant bits, the hidden one included.
-int precision_of(Scalar scalar);
 
 /// The results that the specification allows a device for one floating-point type.
 class FloatModel {
@@ -36,4 +34,4 @@ private:
     bool is_embedded_;
 };
 
-} // namespace clconform::language
+} // namespace clconform

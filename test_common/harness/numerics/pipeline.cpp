@@ -1,0 +1,234 @@
+#include "harness/numerics/pipeline.hpp"
+
+#include "core/crew.hpp"
+#include "harness/test.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace clconform::numerics {
+namespace {
+
+size_t tune(const char *name, size_t value)
+{
+    const char *s = std::getenv(name);
+    return s ? std::atoi(s) : value;
+}
+
+const size_t kChunksInFlight = tune("T_DEPTH", 3);
+/// A chunk's size follows the host's threads, so that on a small host it stays in the cache. With a copy on each side
+/// of the bus, all chunks take less than 1 GiB.
+const size_t kBytesPerThread = tune("T_KB", 6144) << 10U, kMaxChunkBytes = size_t{128} << 20U;
+/// Blocks that a thread takes at once.
+const size_t kBlocksPerTask = tune("T_TASK", 1);
+constexpr cl_uchar kPoison = 0xA5;
+
+uint64_t divide_up(uint64_t count, uint64_t unit) { return (count + unit - 1) / unit; }
+
+size_t chunk_capacity(const Test &t, const Function &function, const InputSet &inputs)
+{
+    const Layout block(function, kBlockSize, inputs.in_every_lane);
+    const uint64_t bytes = std::min<uint64_t>({kBytesPerThread * t.settings().threads, kMaxChunkBytes,
+                                               t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4});
+    const size_t blocks = std::max<uint64_t>(bytes / (block.input_size() + block.output_size()), 1);
+    return std::min<uint64_t>(blocks * kBlockSize, inputs.count);
+}
+
+/// A buffer that the host reaches by mapping: in place on a device that shares its memory, else through pinned memory.
+class MappedBuffer {
+public:
+    MappedBuffer(cl_context context, cl_command_queue queue, cl_mem_flags flags, size_t size)
+        : queue_(queue), memory_(CL_CREATE(clCreateBuffer, context, flags | CL_MEM_ALLOC_HOST_PTR, size, nullptr)),
+          size_(size)
+    {
+    }
+
+    cl_mem memory() const { return memory_; }
+    /// Valid once the queue has finished.
+    std::byte *data() const { return data_; }
+
+    void poison() const
+    {
+        CL_CHECK(clEnqueueFillBuffer(queue_, memory_, &kPoison, sizeof kPoison, 0, size_, 0, nullptr, nullptr));
+    }
+    void map(cl_map_flags flags)
+    {
+        data_ = static_cast<std::byte *>(
+            CL_RESULT(clEnqueueMapBuffer, queue_, memory_, CL_FALSE, flags, 0, size_, 0, nullptr, nullptr));
+    }
+    void unmap()
+    {
+        if (data_ != nullptr)
+            CL_CHECK(clEnqueueUnmapMemObject(queue_, memory_, std::exchange(data_, nullptr), 0, nullptr, nullptr));
+    }
+
+private:
+    cl_command_queue queue_;
+    Memory memory_;
+    size_t size_;
+    std::byte *data_ = nullptr;
+};
+
+/// The room for one chunk. Each has a queue, so that one's transfers can overlap another's kernels.
+struct Slot {
+    cl_command_queue queue;
+    MappedBuffer in, out;
+    Memory pointees;
+    /// The part of the input set that it holds.
+    uint64_t first = 0;
+    size_t count = 0;
+};
+
+class Pipeline {
+public:
+    Pipeline(Test &t, const Function &function, WidthKernels kernels, const InputSet &inputs, Tally &tally)
+        : t_(t), function_(function), kernels_(kernels), inputs_(inputs), tally_(tally),
+          layout_(function, chunk_capacity(t, function, inputs), inputs.in_every_lane),
+          crew_(std::min<uint64_t>(t.settings().threads, divide_up(layout_.capacity(), kBlockSize))),
+          group_size_(choose_group_size())
+    {
+    }
+
+    void run()
+    {
+        std::vector<Slot> slots;
+        while (slots.size() < std::min<uint64_t>(kChunksInFlight, divide_up(inputs_.count, layout_.capacity())))
+            slots.push_back(make_slot(slots.empty() ? t_.queue() : t_.new_queue()));
+        for (size_t turn = 0; judged_ < inputs_.count && !tally_.has_enough(); ++turn)
+            advance(slots[turn % slots.size()]);
+        for (Slot &slot : slots) {
+            slot.in.unmap();
+            slot.out.unmap();
+            CL_CHECK(clFinish(slot.queue));
+        }
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// A padded vector of the last result, at the greatest width.
+    size_t pointee_size() const
+    {
+        const Type type = function_.results.back();
+        return type.with_width(type.width * std::ranges::max(function_.widths)).size();
+    }
+
+    /// The same for every launch, since some drivers compile a kernel again for each size.
+    size_t choose_group_size() const
+    {
+        const Device &device = t_.device();
+        size_t size = std::min(t_.by_level<size_t>(48, 192, tune("T_GROUP", 768)),
+                               device.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
+        for (cl_kernel kernel : {kernels_.scalar, kernels_.vectors})
+            size = std::min(size,
+                            CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, device.id(), CL_KERNEL_WORK_GROUP_SIZE));
+        if (function_.pointer == Pointer::to_local)
+            size = std::min<uint64_t>(size, device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 2 / pointee_size());
+        return std::max<size_t>(size, 1);
+    }
+
+    Slot make_slot(cl_command_queue queue)
+    {
+        cl_context context = t_.context();
+        Slot slot{queue,
+                  {context, queue, CL_MEM_READ_ONLY, layout_.input_size()},
+                  {context, queue, CL_MEM_WRITE_ONLY, layout_.output_size()},
+                  {}};
+        if (function_.pointer == Pointer::to_global) {
+            // Twice the room that the results take is ample for the padding of 3-vectors.
+            const size_t size = 2 * layout_.capacity() * layout_.rotations() * function_.results.back().size();
+            slot.pointees = CL_CREATE(clCreateBuffer, context, CL_MEM_READ_WRITE, size, nullptr);
+        }
+        // Later chunks find the results of other inputs, which do as well.
+        slot.out.poison();
+        slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION);
+        return slot;
+    }
+
+    /// Judges the chunk that the slot holds, and sends the next one in its place.
+    void advance(Slot &slot)
+    {
+        CL_CHECK(clFinish(slot.queue));
+        const size_t next_count = std::min<uint64_t>(layout_.capacity(), inputs_.count - sent_);
+        crew_.for_each(divide_up(std::max(slot.count, next_count), kBlockSize * kBlocksPerTask), [&](size_t task) {
+            for (size_t block = task * kBlocksPerTask; block < (task + 1) * kBlocksPerTask; ++block) {
+                const size_t place = block * kBlockSize;
+                if (place < slot.count)
+                    tally_.judge({inputs_, layout_, slot.out.data(), slot.first + place, place,
+                                  std::min(kBlockSize, slot.count - place)});
+                if (place < next_count)
+                    write_block(slot.in.data(), place, std::min(kBlockSize, next_count - place));
+            }
+        });
+        judged_ += std::exchange(slot.count, next_count);
+        slot.first = std::exchange(sent_, sent_ + next_count);
+        if (next_count > 0)
+            submit(slot);
+        if (const Clock::time_point now = Clock::now(); now - last_report_ > std::chrono::milliseconds(250)) {
+            last_report_ = now;
+            t_.progress(inputs_.in_every_lane ? 0 : static_cast<double>(judged_) / static_cast<double>(inputs_.count));
+        }
+    }
+
+    void write_block(std::byte *input, size_t place, size_t count) const
+    {
+        OperandArrays arrays{};
+        for (size_t k = 0; k < function_.operands.size(); ++k)
+            arrays[k] = input + layout_.input_offset(k, 0, place);
+        inputs_.write(sent_ + place, count, arrays);
+        for (size_t k = 0; k < function_.operands.size(); ++k)
+            for (size_t rotation = 1; rotation < layout_.rotations(); ++rotation)
+                rotate_groups(input + layout_.input_offset(k, rotation, place), arrays[k], count,
+                              Column{function_.operands[k].type}.element_size(), rotation);
+    }
+
+    void submit(Slot &slot) const
+    {
+        slot.in.unmap();
+        slot.out.unmap();
+        for (size_t copy = 0; copy < layout_.copies().size(); ++copy)
+            if (layout_.copies()[copy].rotation == 0)
+                launch_width(slot, copy);
+        slot.out.map(CL_MAP_READ);
+        if (sent_ < inputs_.count)
+            slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION);
+        CL_CHECK(clFlush(slot.queue));
+    }
+
+    /// One launch makes all the copies of a width. In a chunk that is not full, the gaps between them keep old inputs.
+    void launch_width(const Slot &slot, size_t first_copy) const
+    {
+        const size_t width = layout_.copies()[first_copy].width;
+        const size_t items = ((inputs_.in_every_lane ? width - 1 : 0) * layout_.capacity() + slot.count) / width;
+        Arguments arguments{slot.in.memory(), slot.out.memory()};
+        for (const size_t number :
+             {width, items, layout_.input_stride(), layout_.output_stride(), first_copy * layout_.capacity()})
+            arguments.emplace_back(static_cast<cl_uint>(number));
+        if (function_.pointer == Pointer::to_global)
+            arguments.emplace_back(slot.pointees);
+        if (function_.pointer == Pointer::to_local)
+            arguments.emplace_back(LocalBytes{group_size_ * pointee_size()});
+        launch(slot.queue, width == 1 ? kernels_.scalar : kernels_.vectors,
+               {{static_cast<size_t>(divide_up(items, group_size_) * group_size_)}, {group_size_}}, arguments);
+    }
+
+    Test &t_;
+    const Function &function_;
+    WidthKernels kernels_;
+    const InputSet &inputs_;
+    Tally &tally_;
+    Layout layout_;
+    Crew crew_;
+    size_t group_size_;
+    uint64_t sent_ = 0, judged_ = 0;
+    Clock::time_point last_report_ = Clock::now();
+};
+
+} // namespace
+
+void run_pipeline(Test &t, const Function &function, WidthKernels kernels, const InputSet &inputs, Tally &tally)
+{
+    Pipeline(t, function, kernels, inputs, tally).run();
+}
+
+} // namespace clconform::numerics

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "harness/numerics/tally.hpp"
+
+#include <CL/cl.h>
+
+namespace clconform::numerics {
+
+struct WidthKernels {
+    cl_kernel scalar, vectors;
+};
+
+/// Sends the inputs through the device in chunks, until all are judged or the tally has enough. While the device works
+/// on some chunks, the host's threads judge another and refill it. Only the calling thread uses the driver.
+void run_pipeline(Test &t, const Function &function, WidthKernels kernels, const InputSet &inputs, Tally &tally);
+
+} // namespace clconform::numerics
