@@ -33,6 +33,8 @@ endfunction()
 #
 # Lets the compiler vectorize the loops of these files, without changing any floating-point result.
 function(clconform_optimize)
-    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-        COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math;-fno-math-errno;-ffp-contract=off")
+    set(options $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-trapping-math -fno-math-errno -ffp-contract=off
+        # At -O3, GCC 12 warns falsely about std::string.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${options}")
 endfunction()

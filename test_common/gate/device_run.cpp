@@ -11,8 +11,6 @@
 namespace clconform {
 namespace {
 
-/// A log that is not a terminal gets a line of progress this often.
-constexpr std::chrono::seconds kProgressInterval{30};
 /// The most work that a resumed batch repeats. A run that is stopped often must still get on.
 constexpr double kMaxRepeatedSeconds = 30;
 
@@ -105,7 +103,7 @@ int DeviceRun::run()
     order_batches(batches, timings_);
     for (const Batch &batch : batches)
         work_left_ += timings_.of(batch);
-    start_ = last_progress_line_ = Clock::now();
+    start_ = Clock::now();
     try {
         return finish(run_supervised(options_.schedule, std::move(batches), *this), std::nullopt);
     } catch (const DeviceGone &gone) {
@@ -203,16 +201,15 @@ void DeviceRun::score(Result result, const Judgement &judgement)
 void DeviceRun::show_progress()
 {
     const Clock::time_point now = Clock::now();
-    if (!console_.is_terminal() && now - last_progress_line_ < kProgressInterval)
-        return;
-    last_progress_line_ = now;
     std::string text = scoreboard_->progress();
     if (const double elapsed = std::chrono::duration<double>(now - start_).count(); !text.empty() && work_done_ > 0)
         text += fmt::format(", about {} left", describe_duration(elapsed * work_left_ / work_done_));
-    if (console_.is_terminal())
-        console_.status(text);
-    else
-        console_.say(text);
+    console_.progress(text);
+}
+
+void DeviceRun::on_progress(const std::string &name, double share_done)
+{
+    console_.progress(scoreboard_->progress(name, share_done));
 }
 
 int DeviceRun::finish(int signal, const std::optional<std::string> &why_gone)

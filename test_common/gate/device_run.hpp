@@ -36,6 +36,7 @@ private:
 
     void on_device(const DeviceIdentity &device) override;
     void on_result(Result result) override;
+    void on_progress(const std::string &name, double share_done) override;
     unsigned reruns_for(const Result &failure) const override;
 
     void read_deqp_lists();
@@ -63,7 +64,7 @@ private:
     std::unordered_map<std::string, double> passed_before_;
     /// In the seconds of `timings_`, since `start_`.
     double work_done_ = 0, work_left_ = 0;
-    Clock::time_point start_, last_progress_line_;
+    Clock::time_point start_;
 };
 
 } // namespace clconform

@@ -52,6 +52,16 @@ void Console::status(std::string_view text)
     }
 }
 
+void Console::progress(std::string_view text)
+{
+    status(text);
+    const auto now = std::chrono::steady_clock::now();
+    if (!is_terminal_ && now - last_progress_line_ >= std::chrono::seconds(30)) {
+        last_progress_line_ = now;
+        say(text);
+    }
+}
+
 void Console::write(std::string_view text)
 {
     const std::string output = is_terminal_ ? fmt::format("{}{}{}", kEraseLine, text, status_) : std::string(text);

@@ -21,6 +21,8 @@ public:
     void test_lines(std::string_view name, std::string_view details, std::string_view outcome, bool about_failure);
     /// Replaces the live line, which shows the text in brackets. No text removes it.
     void status(std::string_view text);
+    /// The same, but a log that is not a terminal also gets the text, as a line every 30 s.
+    void progress(std::string_view text);
     bool is_terminal() const { return is_terminal_; }
 
 private:
@@ -29,7 +31,7 @@ private:
 
     bool is_terminal_;
     std::string status_;
-    std::chrono::steady_clock::time_point last_status_;
+    std::chrono::steady_clock::time_point last_status_, last_progress_line_ = std::chrono::steady_clock::now();
 };
 
 /// Its name, platform and versions.

@@ -48,6 +48,11 @@ void RunLog::on_result(Result result)
         early_.push_back(std::move(result));
 }
 
+void RunLog::on_progress(const std::string &name, double share_done)
+{
+    console_.progress(scoreboard_.progress(name, share_done));
+}
+
 void RunLog::record(Result result)
 {
     const Judgement judgement = judge_.judge(result);

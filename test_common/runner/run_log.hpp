@@ -13,6 +13,7 @@ public:
 
     void on_device(const DeviceIdentity &device) override;
     void on_result(Result result) override;
+    void on_progress(const std::string &name, double share_done) override;
     /// Prints the summary and returns the exit status. `signal` is what cut the run short, or 0.
     int finish(int signal);
 

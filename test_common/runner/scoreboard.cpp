@@ -82,6 +82,11 @@ std::string Scoreboard::progress() const
                                     : fmt::format("{}/{} cases, {} unexpected", finished_, case_count_, differences_);
 }
 
+std::string Scoreboard::progress(std::string_view name, double share_done) const
+{
+    return fmt::format("{}; {} at {}%", progress(), name, static_cast<int>(100 * share_done));
+}
+
 void Scoreboard::print(const Tally &tally)
 {
     std::string details = tally.details;

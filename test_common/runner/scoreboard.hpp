@@ -19,6 +19,8 @@ public:
     void add(const std::string &name, const Result &result, const Judgement &judgement);
     /// "10/25 cases, 1 unexpected", or nothing once all are in.
     std::string progress() const;
+    /// The same, with how far a long case has come.
+    std::string progress(std::string_view name, double share_done) const;
     /// `cut_short` is a word such as INTERRUPTED, or empty if the run came to its end.
     void print_summary(bool has_baseline, std::string_view cut_short);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fmt/core.h>
+#include <memory>
 
 namespace clconform::numerics {
 namespace {
