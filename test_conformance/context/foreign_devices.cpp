@@ -1,6 +1,6 @@
 // Every core function that takes a device must refuse one that is not in the context.
 
-#include "device_sets.hpp"
+#include "harness/device_sets.hpp"
 #include "workload.hpp"
 
 namespace clconform {

@@ -1,6 +1,6 @@
 // Every core function that takes two objects must refuse them if their contexts differ.
 
-#include "device_sets.hpp"
+#include "harness/device_sets.hpp"
 #include "harness/memory_model.hpp"
 #include "workload.hpp"
 

@@ -1,6 +1,6 @@
 // Several queues, on one device or on several, that share the objects of one context.
 
-#include "device_sets.hpp"
+#include "harness/device_sets.hpp"
 #include "harness/memory_model.hpp"
 #include "harness/memory_samples.hpp"
 #include "workload.hpp"

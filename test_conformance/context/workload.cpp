@@ -23,20 +23,6 @@ constexpr Operation kOperations[Workload::kKernels] = {
 
 } // namespace
 
-Program create_program(cl_context context, const std::string &source)
-{
-    const char *text = source.c_str();
-    return CL_CREATE(clCreateProgramWithSource, context, 1, &text, nullptr);
-}
-
-std::vector<unsigned char> binary_of(cl_program program)
-{
-    std::vector<unsigned char> bytes(CL_QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
-    unsigned char *start = bytes.data();
-    CL_CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof start, &start, nullptr));
-    return bytes;
-}
-
 Program build_workload(cl_context context, const Device &device)
 {
     std::string source;
@@ -59,9 +45,7 @@ Program WorkloadBinary::load(cl_context context) const
     if (bytes_.empty())
         return build_workload(context, device_);
     cl_device_id id = device_.id();
-    const size_t size = bytes_.size();
-    const unsigned char *start = bytes_.data();
-    Program program = CL_CREATE(clCreateProgramWithBinary, context, 1, &id, &size, &start, nullptr);
+    Program program = load_binary(context, id, bytes_);
     CL_CHECK(clBuildProgram(program, 1, &id, "", nullptr, nullptr));
     return program;
 }

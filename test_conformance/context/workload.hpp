@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/test.hpp"
+#include "opencl/program_forms.hpp"
 
 namespace clconform {
 
@@ -15,7 +16,7 @@ public:
 
 private:
     Device device_;
-    std::vector<unsigned char> bytes_;
+    Binary bytes_;
 };
 
 /// What a small application keeps in a context: an input, an output, the four kernels, and data of its own.
@@ -59,10 +60,5 @@ struct Tenant {
     Program program;
     Workload work;
 };
-
-/// A program that is not built yet.
-Program create_program(cl_context context, const std::string &source);
-/// For the program's one device.
-std::vector<unsigned char> binary_of(cl_program program);
 
 } // namespace clconform

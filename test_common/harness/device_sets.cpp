@@ -1,4 +1,4 @@
-#include "device_sets.hpp"
+#include "harness/device_sets.hpp"
 
 #include "opencl/discovery.hpp"
 
