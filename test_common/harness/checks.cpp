@@ -18,6 +18,7 @@ struct Checks::State {
     std::mutex mutex;
     size_t checks = 0, failures = 0;
     Result result;
+    std::function<void(cl_int, const Errors &)> status_watcher;
 };
 
 Checks::Checks() : state_(std::make_unique<State>()) {}
@@ -39,8 +40,15 @@ bool Checks::record(const std::optional<std::string> &complaint, Where where)
     return false;
 }
 
+void Checks::watch_statuses(std::function<void(cl_int, const Errors &)> watcher)
+{
+    state_->status_watcher = std::move(watcher);
+}
+
 bool Checks::expect_status(std::string_view call, cl_int status, const Errors &allowed, Where where)
 {
+    if (state_->status_watcher)
+        state_->status_watcher(status, allowed);
     if (std::ranges::count(allowed, status) > 0)
         return record(std::nullopt, where);
     std::vector<std::string> names(allowed.size());

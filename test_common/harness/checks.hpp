@@ -5,6 +5,7 @@
 #include "numeric/compare.hpp"
 
 #include <fmt/core.h>
+#include <functional>
 #include <memory>
 
 namespace clconform {
@@ -75,6 +76,10 @@ public:
 
     /// Fail if anything failed, pass if anything was checked, and otherwise an error.
     Result result() const;
+
+protected:
+    /// `watcher` hears of each status that is checked, on the thread that checks it.
+    void watch_statuses(std::function<void(cl_int status, const Errors &allowed)> watcher);
 
 private:
     template <class Value>

@@ -17,6 +17,8 @@ public:
     virtual void progressed(bool is_shared, double share_done) = 0;
     /// Something that would go with a failure of the case. A crash would lose it, unless it is passed on now.
     virtual void attached(const Attachment &) {}
+    /// The case has compared a call's status with those that the specification allows. From any thread.
+    virtual void checked(cl_int /*status*/, const Errors & /*allowed*/) {}
     /// After a failure this comes before the case's objects are cleaned up, which a broken driver may not survive.
     virtual void finished(Result result) = 0;
 };
@@ -37,6 +39,7 @@ public:
     const Settings &settings() const { return settings_; }
     cl_context context();
     void progress(double share_done = 0) { listener_.progressed(is_shared_, share_done); }
+    void checked(cl_int status, const Errors &allowed) { listener_.checked(status, allowed); }
     void attach(Test &test, Attachment attachment);
     void attach_program(Test &test, const std::string &source, const std::string &options);
     Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);

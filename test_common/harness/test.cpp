@@ -51,6 +51,7 @@ void Gate::open(cl_int status, Where where)
 Test::Test(Environment &environment, std::string_view name)
     : environment_(environment), state_(std::make_unique<State>(State{Random(environment.settings().seed, name)}))
 {
+    watch_statuses([&environment](cl_int status, const Errors &allowed) { environment.checked(status, allowed); });
 }
 
 Test::~Test()

@@ -53,6 +53,7 @@ std::string encode(const Setup &setup)
               {"require", setup.required_extensions}};
     json["probe"] = setup.probes_device;
     json["stream"] = setup.streams_attachments;
+    json["recover"] = setup.may_recover;
     const auto &[mode, program, cache_path, cache_mode, validator] = setup.compilation;
     json["compilation"] = {mode, program, cache_path, cache_mode, validator};
     if (setup.device.platform_index)
@@ -74,7 +75,8 @@ Setup decode_setup(std::string_view line)
             json.at("require"),
             {offline.at(0), offline.at(1), offline.at(2), offline.at(3), offline.at(4)},
             json.at("probe"),
-            json.at("stream")};
+            json.at("stream"),
+            json.at("recover")};
 }
 
 std::string encode(const Order &order) { return json_line({{"test", order.test}, {"cases", order.cases}}) + "\n"; }

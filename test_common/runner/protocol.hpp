@@ -16,6 +16,8 @@ inline constexpr const char *kWorkerFlag = "--worker";
 inline constexpr int kOrdersFd = 3, kEventsFd = 4;
 /// The worker prints this before each case, so that the driver's output can be told apart by case.
 inline constexpr std::string_view kCaseMarker = "\x1e\x1e\x1e";
+/// The worker prints this when it has recovered from a failure, and then waits for kGoOn in place of an order.
+inline constexpr std::string_view kRecoveryMarker = "\x1d\x1d\x1d", kGoOn = "go on";
 
 /// The first order.
 struct Setup {
@@ -27,6 +29,8 @@ struct Setup {
     bool probes_device = false;
     /// Send each attachment as it is made, so that it outlives a crash.
     bool streams_attachments = false;
+    /// After a failure, clean up and offer to go on with the rest of that order, instead of exiting.
+    bool may_recover = false;
 };
 
 /// Each later one. Closing the pipe dismisses the worker.

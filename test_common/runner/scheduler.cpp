@@ -18,13 +18,16 @@ using Clock = std::chrono::steady_clock;
 /// After this many workers in a row have died at start-up, the device is taken to be gone.
 constexpr unsigned kMaxFailedStarts = 3;
 constexpr uint64_t kRetryMilliseconds = 250;
+/// A worker that has failed gets only so long to recover, and then for each step. Running out costs a new worker and
+/// no verdict.
+constexpr double kRecoverySeconds = 1, kStepAfterFailureSeconds = 10;
 
 struct Slot {
     const Catalog *catalog = nullptr;
     std::optional<WorkerProcess> process;
     std::optional<Batch> batch;
     Clock::time_point case_start = Clock::now();
-    /// Held until the worker has gone, when the driver's output is complete.
+    /// Held until the worker has gone or recovered, when the driver's output is complete.
     std::optional<Result> failure;
     std::vector<protocol::Order> history;
     /// What a rerun's current case has sent ahead.
@@ -54,6 +57,7 @@ public:
         try {
             for (dispatch(); !(slots_.empty() && queue_.empty()) && !is_cut_short(); dispatch()) {
                 loop_.run_once();
+                resume_recovered();
                 reap();
             }
         } catch (...) {
@@ -134,6 +138,7 @@ private:
         // A case that asks for a process of its own gets it untouched.
         setup.probes_device = slot.is_probed = may_probe_ && !slot.batch->test->own_process;
         setup.streams_attachments = slot.batch->retrial != nullptr;
+        setup.may_recover = !slot.batch->needs_new_process();
         slot.process->send(encode(setup));
         slot.process->set_deadline(schedule_.timeout);
     }
@@ -150,7 +155,21 @@ private:
         slot.case_start = Clock::now();
         slot.is_shared = false;
         slot.attachments.clear();
-        slot.process->set_deadline(slot.batch ? schedule_.timeout : 0);
+        slot.process->set_deadline(slot.batch ? patience(slot) : 0);
+    }
+
+    double patience(const Slot &slot) const
+    {
+        if (!slot.batch || !slot.batch->first_failure)
+            return schedule_.timeout;
+        return schedule_.timeout > 0 ? std::min(schedule_.timeout, kStepAfterFailureSeconds) : kStepAfterFailureSeconds;
+    }
+
+    static void discard(Slot &slot)
+    {
+        slot.batch.reset();
+        slot.is_discarded = slot.is_dismissed = true;
+        slot.process->kill();
     }
 
     void dismiss(Slot &slot) const
@@ -208,7 +227,8 @@ private:
         slot.is_shared = progress.is_shared;
         if (progress.share_done > 0 && slot.batch && !slot.batch->cases.empty())
             observer_.on_progress(slot.batch->cases.front(), progress.share_done);
-        slot.process->set_deadline(schedule_.timeout);
+        if (!slot.failure)
+            slot.process->set_deadline(patience(slot));
     }
 
     static void handle(Slot &slot, Attachment &attachment) { slot.attachments.push_back(std::move(attachment)); }
@@ -217,26 +237,44 @@ private:
     {
         if (is_failure(result.verdict) || !slot.batch) {
             slot.failure = std::move(result);
+            slot.process->set_deadline(kRecoverySeconds);
             return;
         }
         if (schedule_.device_wait && result.verdict == Verdict::pass)
             failed_starts_ = 0;
         const bool is_rerun = slot.batch->retrial != nullptr, is_spent = slot.batch->test->own_process;
+        const bool has_failed = slot.batch->first_failure.has_value();
         if (is_rerun)
             result.attachments = std::move(slot.attachments);
         queue_.finish_first(*slot.batch, std::move(result), false);
         if (slot.batch->cases.empty())
             slot.batch.reset();
         await_case(slot);
-        if (is_rerun && !slot.batch) {
-            slot.is_discarded = slot.is_dismissed = true;
-            slot.process->kill();
-        } else if (is_spent) {
+        if ((is_rerun || has_failed) && !slot.batch)
+            discard(slot);
+        else if (is_spent)
             dismiss(slot);
-        }
     }
 
     static void handle(Slot &slot, protocol::Goodbye) { slot.said_goodbye = true; }
+
+    void resume_recovered()
+    {
+        for (Slot &slot : slots_) {
+            auto output = slot.failure && slot.batch ? slot.process->take_output_if_recovered() : std::nullopt;
+            if (!output)
+                continue;
+            slot.failure->driver_output = std::move(*output);
+            slot.batch->history = slot.history;
+            queue_.finish_first(*slot.batch, *std::exchange(slot.failure, std::nullopt), slot.is_shared, true);
+            if (slot.batch->cases.empty()) {
+                discard(slot);
+            } else {
+                slot.process->send(fmt::format("{}\n", protocol::kGoOn));
+                await_case(slot);
+            }
+        }
+    }
 
     void reap()
     {

@@ -1,6 +1,7 @@
 #include "runner/work_queue.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <utility>
 
 namespace clconform {
@@ -83,31 +84,77 @@ Batch WorkQueue::take()
     return batch;
 }
 
-void WorkQueue::finish_first(Batch &batch, Result result, bool is_shared)
+void WorkQueue::finish_first(Batch &batch, Result result, bool is_shared, bool has_recovered)
 {
     if (batch.retrial)
         return finish_rerun(batch, std::move(result));
+    if (result.verdict == Verdict::fail && is_shared)
+        result.notes.emplace_back("its kernel was compiled with its siblings'; if it passes alone, rerun the test");
+    if (batch.first_failure)
+        return finish_after_failure(batch, std::move(result), has_recovered);
     const std::string name = std::move(batch.cases.front());
     batch.cases.pop_front();
     const Verdict verdict = result.verdict;
+    result = completed(batch, name, std::move(result));
+    settle_echoes(batch, !batch.echoes.empty() && verdict == Verdict::fail && result.at == batch.echoes.front().at);
     if (batch.incident && is_death(verdict))
         batch.incident->is_explained = true;
 
     if (is_death(verdict) && is_shared) {
         leave_incident(batch);
         batch.incident = std::make_shared<Incident>(
-            Incident{name, {completed(batch, name, std::move(result)), std::move(batch.history)}});
+            Incident{name, {std::move(result), std::move(batch.history)}});
         requeue_in_halves(batch);
         waiting_.push_front({batch.catalog, batch.test, {name}, batch.incident});
     } else {
-        if (is_failure(verdict) && is_shared)
-            result.notes.emplace_back("its kernel was compiled with its siblings'; if it passes alone, rerun the test");
-        if (is_failure(verdict))
+        if (has_recovered && !batch.incident && !needs_reruns(result))
+            batch.first_failure = result;
+        else if (is_failure(verdict))
             requeue_in_halves(batch);
         accept(batch, name, std::move(result));
     }
     if (batch.cases.empty())
         leave_incident(batch);
+}
+
+// A pass counts wherever it happens. Any failure but an echo gets a worker that has not failed.
+void WorkQueue::finish_after_failure(Batch &batch, Result result, bool has_recovered)
+{
+    const std::string name = batch.cases.front();
+    result = completed(batch, name, std::move(result));
+    const bool is_echo = result.verdict == Verdict::fail && result.at == batch.first_failure->at && !needs_reruns(result);
+    if (!is_failure(result.verdict)) {
+        batch.cases.pop_front();
+        if (result.verdict == Verdict::pass)
+            settle_echoes(batch, true);
+        accept(batch, name, std::move(result));
+    } else {
+        if (is_echo) {
+            batch.cases.pop_front();
+            result.notes.push_back(fmt::format("it ran in the process in which {} had failed", batch.first_failure->name));
+            batch.echoes.push_back(std::move(result));
+        }
+        if (!is_echo || !has_recovered)
+            requeue_in_halves(batch);
+    }
+    if (batch.cases.empty() && !batch.echoes.empty()) {
+        Batch witness{batch.catalog, batch.test, {batch.echoes.back().name}};
+        batch.echoes.pop_back();
+        witness.echoes = std::exchange(batch.echoes, {});
+        waiting_.push_front(std::move(witness));
+    }
+}
+
+void WorkQueue::settle_echoes(Batch &batch, bool do_stand)
+{
+    Batch again{batch.catalog, batch.test, {}};
+    for (Result &echo : std::exchange(batch.echoes, {}))
+        if (do_stand)
+            deliver_(std::move(echo));
+        else
+            again.cases.push_back(echo.name);
+    if (!again.cases.empty())
+        waiting_.push_front(std::move(again));
 }
 
 void WorkQueue::finish_rerun(Batch &batch, Result result)
@@ -125,6 +172,7 @@ void WorkQueue::abandon(const Result &result)
 {
     while (!empty()) {
         Batch batch = take();
+        settle_echoes(batch, true);
         for (const std::string &name : batch.cases)
             accept(batch, name, result);
         leave_incident(batch);

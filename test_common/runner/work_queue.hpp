@@ -24,6 +24,11 @@ struct Batch {
     std::optional<Result> bad_start{};
     /// Every order of its worker. The scheduler fills it in when that worker dies.
     std::vector<protocol::Order> history{};
+    /// Set if its worker has gone on after this failure.
+    std::optional<Result> first_failure{};
+    /// Later failures of the same check, which the first may have caused. They stand once a sibling passes in that
+    /// worker, or once the last of them has also failed in another, as a batch that carries the rest.
+    std::vector<Result> echoes{};
 
     std::vector<protocol::Order> orders() const;
     bool needs_new_process() const { return test->own_process || retrial; }
@@ -50,8 +55,9 @@ public:
     void put_back(Batch batch) { waiting_.push_front(std::move(batch)); }
 
     /// Takes the result of the batch's first case. After a failure the batch is left empty, and its other cases wait
-    /// again. `is_shared` says that the case was using kernels of other cases, one of which may be what crashed.
-    void finish_first(Batch &batch, Result result, bool is_shared);
+    /// again, unless the worker `has_recovered` and may go on with them. `is_shared` says that the case was using
+    /// kernels of other cases, one of which may be what crashed.
+    void finish_first(Batch &batch, Result result, bool is_shared, bool has_recovered = false);
     /// Gives this result to every case that waits.
     void abandon(const Result &result);
     /// Drops all that waits, but delivers the failures that were to be rerun, with `note`. With `blames_suspects` that
@@ -60,6 +66,9 @@ public:
 
 private:
     void finish_rerun(Batch &batch, Result result);
+    void finish_after_failure(Batch &batch, Result result, bool has_recovered);
+    void settle_echoes(Batch &batch, bool do_stand);
+    bool needs_reruns(const Result &failure) const { return reruns_for_ && reruns_for_(failure) > 0; }
     void requeue_in_halves(Batch &batch);
     void accept(Batch &batch, const std::string &name, Result result);
     void leave_incident(Batch &batch);

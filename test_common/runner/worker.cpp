@@ -12,6 +12,15 @@
 namespace clconform {
 namespace {
 
+void probe(Environment &environment)
+{
+    const cl_uint word = 0;
+    const Queue queue = environment.device().create_queue(environment.context());
+    const Memory buffer = CL_CREATE(clCreateBuffer, environment.context(), CL_MEM_READ_WRITE, sizeof word, nullptr);
+    CL_CHECK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr));
+    CL_CHECK(clFinish(queue));
+}
+
 /// The worker's end of its two pipes.
 class Channel : public CaseListener {
 public:
@@ -50,6 +59,8 @@ public:
 
     void started(const std::string &name) override
     {
+        if (std::exchange(must_recover_, false))
+            recover();
         fmt::print("{}", protocol::kCaseMarker);
         if (layers_ != nullptr)
             layers_->case_started(name.c_str());
@@ -63,32 +74,46 @@ public:
             send(attachment);
     }
 
+    void checked(cl_int status, const Errors &allowed) override
+    {
+        if (layers_ != nullptr)
+            layers_->status_checked(status, allowed);
+    }
+
     void finished(Result result) override
     {
         const bool failed = is_failure(result.verdict);
         const bool is_staged = layers_ != nullptr && layers_->case_ended(failed);
+        must_recover_ = result.verdict == Verdict::fail && !is_staged && recovering != nullptr && result.name != last_case;
         send(std::move(result));
         // The driver is no longer trusted, not even to clean up.
-        if (failed && !is_staged)
+        if (failed && !is_staged && !must_recover_)
             std::_Exit(EXIT_FAILURE);
     }
 
     bool streams_attachments = false;
+    /// Set if the worker may go on after a failure, as far as the last case of its order.
+    Environment *recovering = nullptr;
+    std::string last_case;
 
 private:
+    void recover()
+    {
+        try {
+            probe(*recovering);
+        } catch (const Failure &) {
+            std::_Exit(EXIT_FAILURE);
+        }
+        fmt::print("{}", protocol::kRecoveryMarker);
+        if (receive() != protocol::kGoOn)
+            std::_Exit(EXIT_FAILURE);
+    }
+
     std::FILE *orders_ = fdopen(protocol::kOrdersFd, "rb");
     std::FILE *events_ = fdopen(protocol::kEventsFd, "wb");
     const LayerHooks *layers_ = nullptr;
+    bool must_recover_ = false;
 };
-
-void probe(Environment &environment)
-{
-    const cl_uint word = 0;
-    const Queue queue = environment.device().create_queue(environment.context());
-    const Memory buffer = CL_CREATE(clCreateBuffer, environment.context(), CL_MEM_READ_WRITE, sizeof word, nullptr);
-    CL_CHECK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr));
-    CL_CHECK(clFinish(queue));
-}
 
 void serve(Channel &channel)
 {
@@ -99,8 +124,12 @@ void serve(Channel &channel)
         probe(environment);
     channel.find_layers(environment.device());
     channel.send(identify(environment.device()));
-    for (std::string line = channel.receive(); !line.empty(); line = channel.receive())
-        run_order(environment, protocol::decode_order(line));
+    channel.recovering = setup.may_recover ? &environment : nullptr;
+    for (std::string line = channel.receive(); !line.empty(); line = channel.receive()) {
+        const protocol::Order order = protocol::decode_order(line);
+        channel.last_case = order.cases.back();
+        run_order(environment, order);
+    }
     channel.started("teardown");
 }
 

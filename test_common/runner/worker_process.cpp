@@ -30,6 +30,11 @@ std::string describe_exit(int64_t status, [[maybe_unused]] int signal)
     return fmt::format("exited with status {}", status);
 }
 
+std::string without_markers(std::string output)
+{
+    return replace_all(replace_all(std::move(output), protocol::kCaseMarker, ""), protocol::kRecoveryMarker, "");
+}
+
 } // namespace
 
 WorkerProcess::WorkerProcess(EventLoop &loop, std::vector<std::string> command, bool echo,
@@ -113,7 +118,7 @@ void WorkerProcess::on_data(const uv_stream_t *stream, std::string_view data)
         on_events(data);
     } else {
         if (echo_)
-            fmt::print(stderr, "{}", replace_all(std::string(data), protocol::kCaseMarker, ""));
+            fmt::print(stderr, "{}", without_markers(std::string(data)));
         std::string &output = ending_.output += data;
         if (const size_t marker = output.rfind(protocol::kCaseMarker); marker != std::string::npos)
             output.erase(0, marker + protocol::kCaseMarker.size());
@@ -184,9 +189,20 @@ void WorkerProcess::on_timer()
     kill();
 }
 
+std::optional<std::string> WorkerProcess::take_output_if_recovered()
+{
+    if (was_killed_ || ending_.output.find(protocol::kRecoveryMarker) == std::string::npos)
+        return std::nullopt;
+    return without_markers(std::exchange(ending_.output, {}));
+}
+
 std::optional<WorkerProcess::Ending> WorkerProcess::ending() const
 {
-    return is_given_up_ || (has_exited_ && !events_ && !output_) ? std::optional(ending_) : std::nullopt;
+    if (!is_given_up_ && (!has_exited_ || events_ || output_))
+        return std::nullopt;
+    Ending ending = ending_;
+    ending.output = without_markers(std::move(ending.output));
+    return ending;
 }
 
 } // namespace clconform

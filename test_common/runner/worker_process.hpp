@@ -35,6 +35,8 @@ public:
     /// With any processes that the driver started.
     void kill();
 
+    /// What the driver printed during the last case, once the worker has said that it recovered from it.
+    std::optional<std::string> take_output_if_recovered();
     /// Set once the process has gone and all that it wrote has been read.
     std::optional<Ending> ending() const;
 

@@ -79,6 +79,23 @@ TEST_F(Survival, SiblingsAreCompiledOnce)
     EXPECT_EQ(read("builds"), "build\n");
 }
 
+TEST_F(Survival, AFailureIsNotBlamedOnTheCasesAfterIt)
+{
+    for (const std::string effect : {"wrong", "crash"}) {
+        run(fmt::format("sample spoils/{0} --results {0}", effect));
+        EXPECT_EQ(not_passed(effect), (Verdicts{{"spoils/" + effect + "/1", "fail"}}));
+        EXPECT_EQ(results(effect).size(), 5);
+    }
+}
+
+TEST_F(Survival, SiblingsThatFailAlikeShareTwoWorkers)
+{
+    run("MOCK_BUILD_LOG=builds sample all_wrong --results r");
+    EXPECT_EQ(not_passed("r").size(), 16);
+    EXPECT_EQ(read("builds"), "build\nbuild\n");
+    EXPECT_EQ(results("r").at("all_wrong/2/1")["driver_output"], "output of 21\n");
+}
+
 TEST_F(Survival, ABatchIsSplitUntilTheCulpritIsFound)
 {
     run("sample good_apart build_error build_crash crash_together --results r");

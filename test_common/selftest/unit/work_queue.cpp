@@ -35,9 +35,10 @@ void play(Random &random)
         Batch &batch = running[random.below(running.size())];
         Result result;
         result.verdict = random.pick(std::array{Verdict::pass, Verdict::pass, Verdict::pass, Verdict::pass,
-                                                Verdict::skip, Verdict::fail, Verdict::crash});
-        died = died || (result.verdict == Verdict::crash && !batch.retrial);
-        queue.finish_first(batch, result, batch.cases.size() > 1);
+                                                Verdict::skip, Verdict::fail, Verdict::fail, Verdict::fail, Verdict::crash});
+        died = died || (result.verdict == Verdict::crash && !batch.retrial && !batch.first_failure);
+        const bool has_recovered = result.verdict == Verdict::fail && batch.cases.size() > 1 && random.below(4) > 0;
+        queue.finish_first(batch, result, batch.cases.size() > 1, has_recovered);
         std::erase_if(running, [](const Batch &one) { return one.cases.empty(); });
     }
 

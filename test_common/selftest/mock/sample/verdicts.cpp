@@ -42,6 +42,21 @@ REGISTER_TEST(good_threads, SAMPLE_RULE)
 }
 
 REGISTER_TEST_OVER(mismatch, row, kFour, SAMPLE_RULE) { t.expect_equal("the row", row == 1 ? 7 : row, row); }
+/// Row 1 leaves its process in a state in which the others fail the same check, or die.
+REGISTER_TEST_OVER(spoils, row, combine(std::array{"wrong", "crash"}, std::array{0, 1, 2, 3, 4}), SAMPLE_RULE)
+{
+    static bool is_spoiled = false;
+    const auto &[effect, step] = row;
+    if (is_spoiled && effect == std::string_view("crash"))
+        mishap(effect);
+    is_spoiled = is_spoiled || step == 1;
+    t.expect(!is_spoiled, "it is spoiled");
+}
+REGISTER_TEST_OVER(all_wrong, row, combine(kFour, kFour), SAMPLE_RULE)
+{
+    fmt::print("output of {}{}\n", std::get<0>(row), std::get<1>(row));
+    t.expect(cl_kernel(t.kernel("void entry(uint unused) {}")) == nullptr, "there is a kernel");
+}
 REGISTER_TEST(failed_call, SAMPLE_RULE) { t.device().info<cl_uint>(CL_DEVICE_VENDOR_ID); }
 REGISTER_TEST(failed_need, SAMPLE_RULE, .needs = {needs::out_of_order_queue()}) { pass(t); }
 REGISTER_TEST(checks_nothing, SAMPLE_RULE) { t.queue(); }

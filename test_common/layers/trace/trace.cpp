@@ -1,4 +1,5 @@
-// The trace layer: for each case, the functions that it called, what they returned, and the objects that it leaked.
+// The trace layer: for each case, the functions that it called, what they returned, which of those errors it
+// checked, and the objects that it leaked.
 
 #include "layers/core/layer.hpp"
 #include "opencl/status.hpp"
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 namespace clconform::layers {
@@ -20,9 +22,22 @@ public:
             count_reference(call.get("object"), -1);
         call.forward();
         const std::scoped_lock lock(mutex_);
-        ++calls_[{call.name(), call.status}];
+        ++calls_[{"call", call.name(), call.status}];
+        last_caller_[{std::this_thread::get_id(), call.status}] = call.name();
         if (call.status == CL_SUCCESS)
             note_objects(call);
+    }
+
+    void status_checked(cl_int status, std::span<const cl_int> allowed) override
+    {
+        const std::scoped_lock lock(mutex_);
+        const auto caller = last_caller_.extract({std::this_thread::get_id(), status});
+        if (!caller)
+            return;
+        if (std::ranges::count(allowed, status) > 0)
+            ++calls_[{"checked", caller.mapped(), status}];
+        else if (allowed.size() == 1)
+            ++calls_[{"missed", caller.mapped(), allowed.front()}];
     }
 
     void case_started(const std::string &name) override
@@ -105,8 +120,11 @@ private:
 
     void report_calls()
     {
-        for (const auto &[call, count] : std::exchange(calls_, {}))
-            log_line({case_, "call", std::string(call.first), status_name(call.second), std::to_string(count)});
+        for (const auto &[call, count] : std::exchange(calls_, {})) {
+            const auto &[kind, function, status] = call;
+            log_line({case_, std::string(kind), std::string(function), status_name(status), std::to_string(count)});
+        }
+        last_caller_.clear();
     }
 
     void report_leaks(bool (*is_due)(std::string_view maker))
@@ -121,7 +139,9 @@ private:
 
     std::recursive_mutex mutex_;
     std::string case_ = "start-up";
-    std::map<std::pair<std::string_view, cl_int>, size_t> calls_;
+    std::map<std::tuple<std::string_view, std::string_view, cl_int>, size_t> calls_;
+    /// For each thread and status, the function that returned it last.
+    std::map<std::pair<std::thread::id, cl_int>, std::string_view> last_caller_;
     std::map<Word, Object> objects_;
 };
 

@@ -16,9 +16,10 @@ public:
     virtual void handle(Call &call) = 0;
     /// An extension function that the layer supplies in place of the driver, or NULL.
     virtual void *own_function(std::string_view /*name*/) { return nullptr; }
-    /// These two are called only in the suite's own workers; see LayerHooks.
+    /// These three are called only in the suite's own workers; see LayerHooks.
     virtual void case_started(const std::string &) {}
     virtual bool case_ended(bool /*failed*/) { return false; }
+    virtual void status_checked(cl_int /*status*/, std::span<const cl_int> /*allowed*/) {}
     /// The layer is never destroyed, since a driver's threads may still call it.
     virtual void process_ending() {}
 };

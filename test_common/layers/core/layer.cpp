@@ -44,6 +44,13 @@ bool case_ended(bool failed)
     return (hooks != nullptr && hooks->case_ended(failed)) || is_staged;
 }
 
+void status_checked(cl_int status, std::span<const cl_int> allowed)
+{
+    library().layer->status_checked(status, allowed);
+    if (const LayerHooks *hooks = library().hooks_below)
+        hooks->status_checked(status, allowed);
+}
+
 void *CL_API_CALL extension_address(cl_platform_id platform, const char *name)
 {
     void *const address = below().clGetExtensionFunctionAddressForPlatform(platform, name);
@@ -54,7 +61,7 @@ void *CL_API_CALL extension_address(cl_platform_id platform, const char *name)
     const std::scoped_lock lock(library().mutex);
     if (std::string_view(name) != LayerHooks::kName)
         return address == nullptr ? nullptr : intercept_extension_function(platform, name, address);
-    static constexpr LayerHooks kHooks{case_started, case_ended};
+    static constexpr LayerHooks kHooks{case_started, case_ended, status_checked};
     library().hooks_below = static_cast<const LayerHooks *>(address);
     return const_cast<LayerHooks *>(&kHooks);
 }
