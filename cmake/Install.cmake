@@ -10,6 +10,9 @@ set(package lib/cmake/clconform)
 get_property(areas GLOBAL PROPERTY CLCONFORM_AREAS)
 
 install(TARGETS clconform DESTINATION bin)
+if(NOT WIN32)
+    install(TARGETS clconform_trace DESTINATION ${suite})
+endif()
 set(ctest_file "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../${package}/Discover.cmake\")\n")
 foreach(area IN LISTS areas)
     install(TARGETS test_${area} DESTINATION ${suite}/${area})
@@ -28,7 +31,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clconformConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(TARGETS clconform_common DESTINATION lib)
 install(DIRECTORY test_common/ DESTINATION include/clconform
-    FILES_MATCHING PATTERN *.hpp PATTERN selftest EXCLUDE PATTERN gate EXCLUDE)
+    FILES_MATCHING PATTERN *.hpp PATTERN selftest EXCLUDE PATTERN gate EXCLUDE PATTERN layers EXCLUDE)
 install(FILES cmake/clconformConfig.cmake "${PROJECT_BINARY_DIR}/clconformConfigVersion.cmake" cmake/Area.cmake
               cmake/Discover.cmake cmake/Embed.cmake dependencies/Find.cmake DESTINATION ${package})
 

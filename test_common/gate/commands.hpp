@@ -9,6 +9,7 @@ namespace clconform {
 
 int run_command(const std::vector<std::string> &arguments);
 int doctor_command(const std::vector<std::string> &arguments);
+int coverage_command(const std::vector<std::string> &arguments);
 int compare_command(const std::vector<std::string> &arguments);
 int merge_command(const std::vector<std::string> &arguments);
 int report_command(const std::vector<std::string> &arguments);

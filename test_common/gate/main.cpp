@@ -21,13 +21,14 @@ constexpr Command kCommands[] = {
     {"compare", "List what changed between two runs", compare_command},
     {"merge", "Join the shards of a run", merge_command},
     {"report", "Write a run's HTML report and JUnit XML", report_command},
+    {"coverage", "Measure which entry points and errors the tests reach", coverage_command},
 };
 
 std::string usage()
 {
     std::string text = "Usage: clconform COMMAND [ARGUMENTS]\n\n";
     for (const Command &command : kCommands)
-        text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+        text += fmt::format("  {:<10}{}\n", command.name, command.summary);
     return text + "\n'clconform COMMAND --help' describes a command.";
 }
 

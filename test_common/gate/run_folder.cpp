@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "gate/failure_folder.hpp"
+#include "report/coverage.hpp"
 #include "report/html.hpp"
 #include "report/junit.hpp"
 #include "runner/event_loop.hpp"
@@ -98,6 +99,7 @@ void RunFolder::begin(const std::function<void(Result &, const std::string &)> &
     } else {
         results_.emplace(results_in(path_), header_);
         fs::remove_all(path_ / kFailuresName);
+        fs::remove(path_ / kTraceName);
     }
 }
 

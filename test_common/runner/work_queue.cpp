@@ -102,8 +102,7 @@ void WorkQueue::finish_first(Batch &batch, Result result, bool is_shared, bool h
 
     if (is_death(verdict) && is_shared) {
         leave_incident(batch);
-        batch.incident = std::make_shared<Incident>(
-            Incident{name, {std::move(result), std::move(batch.history)}});
+        batch.incident = std::make_shared<Incident>(Incident{name, {std::move(result), std::move(batch.history)}});
         requeue_in_halves(batch);
         waiting_.push_front({batch.catalog, batch.test, {name}, batch.incident});
     } else {
@@ -122,7 +121,8 @@ void WorkQueue::finish_after_failure(Batch &batch, Result result, bool has_recov
 {
     const std::string name = batch.cases.front();
     result = completed(batch, name, std::move(result));
-    const bool is_echo = result.verdict == Verdict::fail && result.at == batch.first_failure->at && !needs_reruns(result);
+    const bool is_echo =
+        result.verdict == Verdict::fail && result.at == batch.first_failure->at && !needs_reruns(result);
     if (!is_failure(result.verdict)) {
         batch.cases.pop_front();
         if (result.verdict == Verdict::pass)
@@ -131,7 +131,8 @@ void WorkQueue::finish_after_failure(Batch &batch, Result result, bool has_recov
     } else {
         if (is_echo) {
             batch.cases.pop_front();
-            result.notes.push_back(fmt::format("it ran in the process in which {} had failed", batch.first_failure->name));
+            result.notes.push_back(
+                fmt::format("it ran in the process in which {} had failed", batch.first_failure->name));
             batch.echoes.push_back(std::move(result));
         }
         if (!is_echo || !has_recovered)

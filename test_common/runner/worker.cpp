@@ -84,7 +84,8 @@ public:
     {
         const bool failed = is_failure(result.verdict);
         const bool is_staged = layers_ != nullptr && layers_->case_ended(failed);
-        must_recover_ = result.verdict == Verdict::fail && !is_staged && recovering != nullptr && result.name != last_case;
+        must_recover_ =
+            result.verdict == Verdict::fail && !is_staged && recovering != nullptr && result.name != last_case;
         send(std::move(result));
         // The driver is no longer trusted, not even to clean up.
         if (failed && !is_staged && !must_recover_)

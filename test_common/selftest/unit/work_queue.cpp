@@ -34,8 +34,9 @@ void play(Random &random)
             running.push_back(queue.take());
         Batch &batch = running[random.below(running.size())];
         Result result;
-        result.verdict = random.pick(std::array{Verdict::pass, Verdict::pass, Verdict::pass, Verdict::pass,
-                                                Verdict::skip, Verdict::fail, Verdict::fail, Verdict::fail, Verdict::crash});
+        result.verdict =
+            random.pick(std::array{Verdict::pass, Verdict::pass, Verdict::pass, Verdict::pass, Verdict::skip,
+                                   Verdict::fail, Verdict::fail, Verdict::fail, Verdict::crash});
         died = died || (result.verdict == Verdict::crash && !batch.retrial && !batch.first_failure);
         const bool has_recovered = result.verdict == Verdict::fail && batch.cases.size() > 1 && random.below(4) > 0;
         queue.finish_first(batch, result, batch.cases.size() > 1, has_recovered);

@@ -57,6 +57,13 @@ REGISTER_TEST_OVER(all_wrong, row, combine(kFour, kFour), SAMPLE_RULE)
     fmt::print("output of {}{}\n", std::get<0>(row), std::get<1>(row));
     t.expect(cl_kernel(t.kernel("void entry(uint unused) {}")) == nullptr, "there is a kernel");
 }
+REGISTER_TEST(statuses, SAMPLE_RULE)
+{
+    clFlush(nullptr);
+    CL_EXPECT(t, clFinish(nullptr), {CL_INVALID_COMMAND_QUEUE});
+    CL_EXPECT(t, clReleaseEvent(nullptr), {CL_INVALID_VALUE, CL_INVALID_CONTEXT});
+    CL_EXPECT(t, clGetDeviceInfo(nullptr, CL_DEVICE_NAME, 0, nullptr, nullptr), {CL_INVALID_VALUE});
+}
 REGISTER_TEST(failed_call, SAMPLE_RULE) { t.device().info<cl_uint>(CL_DEVICE_VENDOR_ID); }
 REGISTER_TEST(failed_need, SAMPLE_RULE, .needs = {needs::out_of_order_queue()}) { pass(t); }
 REGISTER_TEST(checks_nothing, SAMPLE_RULE) { t.queue(); }
