@@ -12,6 +12,9 @@ target_link_libraries(clconform_common
 
 clconform_optimize(harness/numerics/block.cpp harness/numerics/inputs.cpp harness/numerics/tally.cpp)
 
+clconform_embed(clconform_common FUNCTION core_error_table BASE "${CMAKE_CURRENT_SOURCE_DIR}/report"
+    FILES "${CMAKE_CURRENT_SOURCE_DIR}/report/core-errors.txt")
+
 set(baselines "${PROJECT_SOURCE_DIR}/test_conformance/baselines")
 file(GLOB_RECURSE baseline_files CONFIGURE_DEPENDS "${baselines}/*.txt")
 clconform_embed(clconform_common FUNCTION shipped_baselines BASE "${baselines}" FILES ${baseline_files})

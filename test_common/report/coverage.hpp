@@ -16,7 +16,8 @@ public:
     /// From the weakest to the strongest. `provoked` was returned but never checked. `missed` is the one error that a
     /// case allowed, where the driver gave another status.
     enum class State { untested, excused, provoked, missed, checked };
-    static constexpr std::array<std::string_view, 5> kStateNames{"untested", "excused", "provoked", "missed", "checked"};
+    static constexpr std::array<std::string_view, 5> kStateNames{"untested", "excused", "provoked", "missed",
+                                                                 "checked"};
 
     struct Error {
         State state = State::untested;

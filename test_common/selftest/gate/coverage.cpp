@@ -29,7 +29,8 @@ TEST_F(Covering, RunsAddUp)
     shell("mkdir a b");
     write("a/trace.tsv", "one\tchecked\tclFinish\tCL_INVALID_COMMAND_QUEUE\t1\none\tleak\tclCreateBuffer\n");
     write("b/trace.tsv", "\xef\xbb\xbftwo\tchecked\tclFlush\tCL_INVALID_COMMAND_QUEUE\t1\r\n\r\n");
-    EXPECT_THAT(cover("--from a --from b").out, AllOf(HasSubstr("\n2 of 115 core"), HasSubstr("489 (function, error) pairs, 2 were")));
+    EXPECT_THAT(cover("--from a --from b").out,
+                AllOf(HasSubstr("\n2 of 115 core"), HasSubstr("489 (function, error) pairs, 2 were")));
 }
 
 TEST_F(Covering, BadInputIsRefused)
