@@ -8,18 +8,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kStuckAfter = 10s;
+constexpr auto kStuckAfter = 10s, kOverdueAfter = 2s;
 /// No verdict depends on these two: if either is too short, a fault goes unseen in that round.
-constexpr auto kBlockedAfter = 100ms, kTimeToRunEarly = 25ms;
+constexpr auto kBlockedAfter = 100ms, kTimeToRunEarly = 15ms;
 
-} // namespace
-
-bool eventually(const std::function<bool()> &holds)
+/// Sleeps are counted, not the clock, so that a stalled host does not use up the driver's time.
+bool holds_within(std::chrono::microseconds patience, const std::function<bool()> &holds)
 {
-    // Sleeps are counted, not the clock, so that a stalled host does not use up the driver's time.
     std::chrono::microseconds slept{};
     while (!holds()) {
-        if (slept > kStuckAfter)
+        if (slept > patience)
             return false;
         const auto pause = 50us + slept / 8;
         std::this_thread::sleep_for(pause);
@@ -27,6 +25,12 @@ bool eventually(const std::function<bool()> &holds)
     }
     return true;
 }
+
+} // namespace
+
+bool eventually(const std::function<bool()> &holds) { return holds_within(kStuckAfter, holds); }
+bool promptly(const std::function<bool()> &holds) { return holds_within(kOverdueAfter, holds); }
+bool happens_soon(const std::function<bool()> &mistake) { return holds_within(kTimeToRunEarly, mistake); }
 
 cl_int status_of(cl_event event) { return CL_QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
 
@@ -37,6 +41,13 @@ bool is_complete(cl_event event, Where where)
         throw Failure("a command ended with " + status_name(status), where);
     return status == CL_COMPLETE;
 }
+
+bool ends_soon(cl_event event)
+{
+    return happens_soon([&] { return status_of(event) <= CL_COMPLETE; });
+}
+
+void wait_for(cl_event event, Where where) { check_status(clWaitForEvents(1, &event), "clWaitForEvents", where); }
 
 Event enqueue_marker(cl_command_queue queue, Where where)
 {
@@ -52,6 +63,56 @@ void drain(cl_command_queue queue, Where where)
     if (!eventually([&] { return is_complete(last, where); }))
         throw Failure("the queue is stuck, although all that its commands wait for has been flushed", where);
     check_status(clFinish(queue), "clFinish", where);
+}
+
+Gate &block(Test &t, cl_command_queue queue)
+{
+    Gate &gate = t.gate(CL_QUERY(cl_context, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT));
+    CL_CHECK(clEnqueueBarrierWithWaitList(queue, 1, gate.address(), nullptr));
+    return gate;
+}
+
+void expect_held(Test &t, cl_command_queue queue, cl_event event, Where where)
+{
+    CL_CHECK(clFlush(queue));
+    t.record(ends_soon(event) ? std::optional("a command ended while something that it must wait for was held back")
+                              : std::nullopt,
+             where);
+}
+
+struct Background::State {
+    std::string what;
+    std::shared_future<void> outcome;
+};
+
+Background::Background(std::string what, std::function<void()> call)
+{
+    std::promise<void> start;
+    const std::future<void> started = start.get_future();
+    std::packaged_task task([start = std::move(start), call = std::move(call)]() mutable {
+        start.set_value();
+        // Whatever the call owns is gone by the time that it counts as having returned.
+        std::exchange(call, {})();
+    });
+    state_ = std::make_shared<State>(State{std::move(what), task.get_future()});
+    std::thread(std::move(task)).detach();
+    started.wait();
+}
+
+bool Background::has_returned() const { return state_->outcome.wait_for(0s) == std::future_status::ready; }
+
+void Background::join(Where where) const
+{
+    // Unlike a pause, this ends as soon as the call does.
+    state_->outcome.wait_for(kBlockedAfter);
+    if (!eventually([&] { return has_returned(); }))
+        throw Failure(state_->what + " did not return", where);
+    state_->outcome.get();
+}
+
+void bounded(std::string what, std::function<void()> call, Where where)
+{
+    Background(std::move(what), std::move(call)).join(where);
 }
 
 struct Hold::State {
@@ -85,9 +146,8 @@ Hold::~Hold()
 void Hold::expect_blocked(Test &t, std::string_view what, const std::function<bool()> &has_run, Where where)
 {
     state_->has_come_back = true;
-    std::this_thread::sleep_for(kTimeToRunEarly);
     // In this order, so that work that ran because the watcher let go is never blamed.
-    const bool ran_early = has_run() && !state_->has_let_go;
+    const bool ran_early = happens_soon(has_run) && !state_->has_let_go;
     state_->request.set_value();
     state_->watcher.get();
     const std::string complaint = fmt::format("{} finished while the work that it must follow was held back", what);

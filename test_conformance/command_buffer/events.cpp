@@ -1,7 +1,7 @@
 // An enqueued command buffer among other commands: its wait list, its event, and the order of its queue.
 
 #include "fixture/accumulator.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
 
 #include <atomic>
 

@@ -3,7 +3,7 @@
 #include "fixture/accumulator.hpp"
 #include "fixture/arguments.hpp"
 #include "fixture/launch_probe.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
 
 namespace clconform::command_buffer {
 namespace {

@@ -1,8 +1,8 @@
 // Recording, finalizing, replaying and releasing.
 
 #include "fixture/accumulator.hpp"
-#include "fixture/scene.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
+#include "harness/scene.hpp"
 
 #include <atomic>
 

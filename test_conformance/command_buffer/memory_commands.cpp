@@ -1,8 +1,8 @@
 // Each memory command, recorded with random arguments and compared with the host model.
 
 #include "fixture/command_buffer.hpp"
-#include "fixture/scene.hpp"
 #include "harness/memory_samples.hpp"
+#include "harness/scene.hpp"
 
 #include <algorithm>
 

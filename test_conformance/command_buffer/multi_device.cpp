@@ -3,7 +3,7 @@
 #include "fixture/accumulator.hpp"
 #include "fixture/mutable_launch.hpp"
 #include "fixture/queries.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
 #include "opencl/discovery.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The queue on which a command buffer executes: substitution, simultaneous use and profiling.
 
 #include "fixture/accumulator.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
 
 namespace clconform::command_buffer {
 namespace {

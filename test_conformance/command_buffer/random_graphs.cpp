@@ -1,27 +1,19 @@
 // Seeded random graphs of commands, replayed and compared with the host model.
 
-#include "fixture/graph.hpp"
+#include "fixture/command_buffer.hpp"
+#include "harness/command_graph.hpp"
 
 namespace clconform::command_buffer {
 namespace {
 
 constexpr size_t kNodes = 20, kObjects = 4;
-constexpr unsigned kReplays = 2, kReplaysWhileShrinking = 4;
 
-/// The commands of a graph, besides kernels and those on buffers.
-struct Palette {
-    const char *name;
-    std::vector<Kind> kinds;
-    Needs needs{};
-};
-
-std::vector<Palette> palettes()
+std::vector<Palette> recordable_palettes()
 {
-    return {{"buffers", {}},
-            {"images",
-             {Kind::copy_image, Kind::copy_image_to_buffer, Kind::copy_buffer_to_image, Kind::fill_image},
-             row_of(Kind::copy_image).needs},
-            {"svm", {Kind::copy_svm, Kind::fill_svm}, row_of(Kind::copy_svm).needs}};
+    std::vector<Palette> rows = palettes();
+    for (Palette &palette : rows)
+        palette.needs = row_of(palette.kinds.back()).needs;
+    return rows;
 }
 
 struct Target {
@@ -59,7 +51,8 @@ public:
     {
         t_.progress();
         CommandBuffer buffer(t_, queues_, {});
-        const std::string listing = record_graph(buffer, graph, [&] { return new_kernel_like(t_, kernel_); });
+        const std::vector<GraphStep> steps = steps_of(graph, queues_);
+        record(buffer, steps);
         buffer.finalize();
         if (!remapped_queues_.empty())
             buffer = remapped(t_, buffer, remapped_queues_);
@@ -68,35 +61,52 @@ public:
             buffer.run();
             apply_to_model(graph);
             if (const auto complaint = scene_.first_difference())
-                return fmt::format("{}\nafter replay {} of this graph:\n{}", *complaint, replay, listing);
+                return fmt::format("{}\nafter replay {} of this graph:\n{}", *complaint, replay, describe(steps));
         }
         return std::nullopt;
     }
 
 private:
+    Command command_of(const GraphNode &node)
+    {
+        const Mix *const mix = std::get_if<Mix>(&node.work);
+        if (mix == nullptr)
+            return command_for(std::get<MemoryCommand>(node.work));
+        cl_kernel kernel = new_kernel_like(t_, kernel_);
+        set_arguments(kernel, mix->arguments());
+        return dispatch(kernel, {{Mix::kWords}});
+    }
+
+    void record(CommandBuffer &buffer, const std::vector<GraphStep> &steps)
+    {
+        std::vector<SyncPoint> points;
+        for (const GraphStep &step : steps) {
+            std::vector<SyncPoint> after(step.after.size());
+            std::ranges::transform(step.after, after.begin(), [&](size_t earlier) { return points[earlier]; });
+            points.push_back(buffer.record(step.node != nullptr ? command_of(*step.node) : barrier(),
+                                           {after, queues_.size() > 1 ? queues_[step.queue] : nullptr}));
+        }
+    }
+
     Test &t_;
     Kernel kernel_;
     Scene scene_;
     Queues queues_, remapped_queues_;
 };
 
-REGISTER_TEST_OVER(random_graphs, row, combine(targets(), palettes()), .spec = "api:cl_khr_command_buffer",
+REGISTER_TEST_OVER(random_graphs, row, combine(targets(), recordable_palettes()), .spec = "api:cl_khr_command_buffer",
                    .rule = "Commands that are ordered wherever they share an object act as if they ran one by one.",
                    .needs = {needs::command_buffers()})
 {
     const auto &[target, palette] = row;
-    std::vector<Kind> kinds{Kind::kernel, Kind::kernel, Kind::copy_buffer, Kind::copy_buffer_rect, Kind::fill_buffer};
-    kinds.insert(kinds.end(), palette.kinds.begin(), palette.kinds.end());
     Player player(t, target);
     for (unsigned left = t.by_level(4, 20, 1000); left > 0 && !t.has_failed(); --left) {
-        const Graph graph = random_graph(t.random(), player.scene(), kinds, kNodes);
-        std::optional<std::string> complaint = player.play(graph, kReplays);
-        if (complaint)
-            shrink(graph, [&](const Graph &part) {
-                auto smaller = player.play(part, kReplaysWhileShrinking);
-                return smaller && (complaint = std::move(smaller));
-            });
-        t.record(complaint);
+        Graph graph = random_graph(t.random(), player.scene(), palette.kinds, kNodes);
+        // What a barrier holds back in other queues is not clear from the text, so with several there are none.
+        if (target.queues > 1)
+            for (GraphNode &node : graph)
+                node.wait = Wait::own_list;
+        expect_plays(t, graph, std::bind_front(&Player::play, &player));
     }
 }
 

@@ -2,7 +2,7 @@
 // a later one that does not wait for it overtakes it.
 
 #include "fixture/accumulator.hpp"
-#include "fixture/scene.hpp"
+#include "harness/scene.hpp"
 
 #include <algorithm>
 

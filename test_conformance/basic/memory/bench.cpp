@@ -4,8 +4,6 @@
 #include "harness/memory_samples.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 namespace clconform::memory {
 namespace {
@@ -58,10 +56,8 @@ void Bench::hold_next_behind(const MemoryCommand &earlier)
 
 void Bench::release_hold(const Call &call, cl_event held)
 {
-    // Time for a command that ignores its wait list to start.
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    const cl_int status = status_of(held);
-    t.expect(status > CL_RUNNING, "{} has status {} before its wait list is complete", call.text, status);
+    t.expect(!happens_soon([&] { return status_of(held) <= CL_RUNNING; }),
+             "{} started before its wait list was complete", call.text);
     std::exchange(gate_, nullptr)->open();
     // Only now, since a flush may block. In this order a command that ignored its wait list runs first.
     CL_CHECK(clFlush(model.queue()));

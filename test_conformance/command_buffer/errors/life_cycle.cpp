@@ -1,8 +1,8 @@
 // The errors of creating, finalizing, enqueuing, querying, retaining and releasing a command buffer.
 
 #include "fixture/command_buffer.hpp"
-#include "fixture/scene.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
+#include "harness/scene.hpp"
 
 namespace clconform::command_buffer {
 namespace {

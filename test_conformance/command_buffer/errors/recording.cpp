@@ -1,7 +1,7 @@
 // The errors of the clCommand* functions: a valid command of each kind, with one thing spoiled.
 
 #include "fixture/launch_probe.hpp"
-#include "fixture/scene.hpp"
+#include "harness/scene.hpp"
 
 namespace clconform::command_buffer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "fixture/arguments.hpp"
 #include "fixture/mutable_launch.hpp"
-#include "fixture/waiting.hpp"
+#include "harness/hold.hpp"
 
 namespace clconform::command_buffer::mutable_dispatch {
 namespace {
