@@ -7,15 +7,17 @@
 namespace clconform {
 namespace {
 
-constexpr cl_mem_flags kTakesHostPointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-constexpr cl_mem_flags kKernelAccess = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
-constexpr cl_mem_flags kHostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr size_t kHistoryShown = 8, kGuardBytes = 64;
 constexpr Size3 kOrigin{};
 
 bool host_may_read(const ModelMemory &object)
 {
     return (object.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
+}
+
+bool host_may_write(const ModelMemory &object)
+{
+    return (object.flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
 }
 
 Bytes copy_of(std::span<const std::byte> bytes) { return {bytes.begin(), bytes.end()}; }
@@ -44,6 +46,12 @@ void read_staged(cl_context context, cl_command_queue queue, Bytes &bytes, const
     CL_CHECK(clEnqueueReadBuffer(queue, stage, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr));
 }
 
+/// A buffer from which to copy the contents of an object that the host may not write.
+Memory stage_for(cl_context context, const ModelObject &object)
+{
+    return CL_CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, object.size(), copy_of(object.expected).data());
+}
+
 void excuse_padding(const ModelImage &image, Bytes &actual)
 {
     if (!image.format.has_padding())
@@ -59,6 +67,14 @@ std::string image_kind(const ImageShape &shape, const ImageFormat &format)
 }
 
 } // namespace
+
+cl_mem_flags inherited_flags(cl_mem_flags parent, cl_mem_flags own)
+{
+    for (const cl_mem_flags group : {kKernelAccess, kHostAccess})
+        if ((own & group) != 0)
+            parent = (parent & ~group) | (own & group);
+    return parent;
+}
 
 template <class Object>
 Object &MemoryModel::add(std::vector<const Object *> &list, Object object, std::string_view kind)
@@ -102,9 +118,19 @@ const ModelBuffer &MemoryModel::unaligned_buffer(size_t size, size_t skew, cl_me
                            fmt::format("clCreateBuffer of {} bytes with flags {:#x}", size, flags), where));
     });
     if ((flags & kTakesHostPointer) == 0)
-        CL_CHECK(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, 0, size, copy_of(buffer.expected).data(), 0, nullptr,
-                                      nullptr));
+        upload(buffer);
     return buffer;
+}
+
+void MemoryModel::upload(const ModelBuffer &buffer) const
+{
+    const size_t size = buffer.size();
+    if (host_may_write(buffer))
+        return CL_CHECK(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, 0, size, copy_of(buffer.expected).data(), 0,
+                                             nullptr, nullptr));
+    const Memory stage = stage_for(context_, buffer);
+    CL_CHECK(clEnqueueCopyBuffer(queue_, stage, buffer, 0, 0, size, 0, nullptr, nullptr));
+    CL_CHECK(clFinish(queue_));
 }
 
 const ModelBuffer &MemoryModel::sub_buffer(const ModelBuffer &parent, size_t origin, size_t size, cl_mem_flags flags,
@@ -116,10 +142,7 @@ const ModelBuffer &MemoryModel::sub_buffer(const ModelBuffer &parent, size_t ori
     };
     ModelBuffer part{{{{}, parent.expected.subspan(origin, size)}}};
     part.memory = t_.keep(Memory(checked_result(call, "clCreateSubBuffer", where)));
-    part.flags = parent.flags;
-    for (const cl_mem_flags group : {kKernelAccess, kHostAccess})
-        if ((flags & group) != 0)
-            part.flags = (part.flags & ~group) | (flags & group);
+    part.flags = inherited_flags(parent.flags, flags);
     part.host = parent.host.empty() ? parent.host : parent.host.subspan(origin, size);
     return add(buffers_, std::move(part), "sub-buffer");
 }
@@ -157,8 +180,13 @@ const ModelImage &MemoryModel::image(const ImageShape &shape, const ImageFormat 
 
 void MemoryModel::upload(const ModelImage &image) const
 {
-    CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), image.shape.extent.data(), 0, 0,
-                                 copy_of(image.expected).data(), 0, nullptr, nullptr));
+    const size_t *const region = image.shape.extent.data();
+    if (host_may_write(image))
+        return CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), region, 0, 0,
+                                            copy_of(image.expected).data(), 0, nullptr, nullptr));
+    const Memory stage = stage_for(context_, image);
+    CL_CHECK(clEnqueueCopyBufferToImage(queue_, stage, image, 0, kOrigin.data(), region, 0, nullptr, nullptr));
+    CL_CHECK(clFinish(queue_));
 }
 
 const ModelImage &MemoryModel::image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
@@ -177,6 +205,14 @@ const ModelImage &MemoryModel::image_over(const ModelBuffer &buffer, const Image
     image.host = {};
     image.expected = buffer.expected.first(volume(shape.extent) * format.element_size());
     image.memory = t_.keep(Memory(checked_result(call, "clCreateImage of a " + kind, where)));
+    return add(images_, std::move(image), kind);
+}
+
+const ModelBuffer &MemoryModel::adopt(ModelBuffer buffer) { return add(buffers_, std::move(buffer), "buffer"); }
+
+const ModelImage &MemoryModel::adopt(ModelImage image)
+{
+    const std::string kind = image_kind(image.shape, image.format);
     return add(images_, std::move(image), kind);
 }
 

@@ -5,6 +5,13 @@
 
 namespace clconform {
 
+inline constexpr cl_mem_flags kKernelAccess = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+inline constexpr cl_mem_flags kHostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+inline constexpr cl_mem_flags kTakesHostPointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+/// The flags of a sub-buffer or an image that is created with `own` from another object.
+cl_mem_flags inherited_flags(cl_mem_flags parent, cl_mem_flags own);
+
 /// The host's account of what some device objects must hold. Each object starts with random contents and lives until
 /// the case ends.
 ///
@@ -20,7 +27,7 @@ public:
 
     cl_command_queue queue() const { return queue_; }
 
-    /// The contents come through the host pointer if the flags ask for one, and otherwise through a blocking write.
+    /// The contents come through the host pointer if the flags ask for one, and otherwise through `upload`.
     const ModelBuffer &buffer(size_t size, cl_mem_flags flags = CL_MEM_COPY_HOST_PTR, Where where = Where::current());
     /// With CL_MEM_USE_HOST_PTR, its host pointer is `skew` bytes past the start of a page.
     const ModelBuffer &unaligned_buffer(size_t size, size_t skew, cl_mem_flags flags, Where where = Where::current());
@@ -34,11 +41,15 @@ public:
     /// A packed image whose storage, and host copy, is the start of the buffer.
     const ModelImage &image_over(const ModelBuffer &buffer, const ImageShape &shape, const ImageFormat &format,
                                  Where where = Where::current());
+    /// An object that the test has created, and keeps, itself.
+    const ModelBuffer &adopt(ModelBuffer buffer);
+    const ModelImage &adopt(ModelImage image);
     /// In `t.context()` only.
     const ModelPointer &svm(size_t size, cl_svm_mem_flags flags = CL_MEM_READ_WRITE, Where where = Where::current());
     const ModelPointer &host(size_t size);
 
-    /// Writes the whole host copy to the image, for a test that has chosen the contents itself.
+    /// Gives the object its whole host copy and waits, for a test that has chosen the contents itself.
+    void upload(const ModelBuffer &buffer) const;
     void upload(const ModelImage &image) const;
     /// Enqueues a command, which must succeed, and applies it. It does not wait.
     void run(const MemoryCommand &command, const Events &events = {}, Where where = Where::current());

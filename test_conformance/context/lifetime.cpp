@@ -1,69 +1,13 @@
 #include "harness/memory_model.hpp"
+#include "harness/obituaries.hpp"
 #include "workload.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 
 namespace clconform {
 namespace {
 
 constexpr auto kDestructorSpec = "api:clSetContextDestructorCallback api:clReleaseContext";
-
-/// The destructor callbacks of a context, numbered as they were registered, in the order in which they ran.
-class Obituaries {
-public:
-    static Obituaries &kept_by(Test &t) { return *t.keep(std::make_unique<Obituaries>()); }
-
-    void watch(cl_context context)
-    {
-        Ticket &ticket = tickets_.emplace_back(Ticket{this, tickets_.size(), context});
-        CL_CHECK(clSetContextDestructorCallback(context, on_destroyed, &ticket));
-    }
-
-    void expect_none(Test &t, std::string_view when, Where where = Where::current())
-    {
-        const std::scoped_lock lock(mutex_);
-        t.expect_equal<size_t>(fmt::format("destructor callbacks {}", when), order_.size(), 0, where);
-    }
-
-    /// Each callback must run once, last first. They may come late and on another thread.
-    void expect_all(Test &t)
-    {
-        std::unique_lock lock(mutex_);
-        arrived_.wait_for(lock, kPatience, [&] { return order_.size() >= tickets_.size(); });
-        if (!t.expect_equal("destructor callbacks after the last release", order_.size(), tickets_.size()))
-            return;
-        t.expect(!saw_other_context_, "a destructor callback was given another context than its own");
-        for (size_t i = 0; i < order_.size(); ++i)
-            t.expect_equal(fmt::format("the callback that ran in place {}", i), order_[i], order_.size() - 1 - i);
-    }
-
-private:
-    static constexpr std::chrono::seconds kPatience{10};
-
-    struct Ticket {
-        Obituaries *owner;
-        size_t number;
-        cl_context context;
-    };
-
-    static void CL_CALLBACK on_destroyed(cl_context context, void *data)
-    {
-        const auto &[owner, number, expected] = *static_cast<Ticket *>(data);
-        const std::scoped_lock lock(owner->mutex_);
-        owner->order_.push_back(number);
-        owner->saw_other_context_ |= context != expected;
-        owner->arrived_.notify_all();
-    }
-
-    std::deque<Ticket> tickets_;
-    std::mutex mutex_;
-    std::condition_variable arrived_;
-    std::vector<size_t> order_;
-    bool saw_other_context_ = false;
-};
 
 cl_uint reference_count(cl_context context)
 {

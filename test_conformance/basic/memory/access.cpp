@@ -1,8 +1,8 @@
 // The memory flags that forbid some commands, and those that must not.
 
-#include "objects.hpp"
+#include "harness/memory_objects.hpp"
+#include "harness/memory_operations.hpp"
 #include "opencl/extensions/immutable_memory.hpp"
-#include "operations.hpp"
 
 namespace clconform::memory {
 namespace {
@@ -14,38 +14,26 @@ constexpr auto kRule = "A command that the object's flags forbid gives CL_INVALI
 struct Access {
     const char *name;
     cl_mem_flags flags;
-    unsigned forbidden_effects;
     Needs needs{};
-
-    /// Tells the bench what to expect of an operation with these effects.
-    void prepare(Bench &bench, unsigned effects) const
-    {
-        if ((effects & forbidden_effects) != 0)
-            bench.expect_refusals({CL_INVALID_OPERATION});
-    }
 };
 
 Need immutable_objects() { return needs::extension(immutable_memory::kExtension); }
 
 const Access kAccesses[] = {
-    {"kernel_read_only", CL_MEM_READ_ONLY, 0},
-    {"kernel_write_only", CL_MEM_WRITE_ONLY, 0},
-    {"host_read_only", CL_MEM_HOST_READ_ONLY, kHostWrites},
-    {"host_write_only", CL_MEM_HOST_WRITE_ONLY, kHostReads},
-    {"host_no_access", CL_MEM_HOST_NO_ACCESS, kHostReads | kHostWrites},
-    {"immutable", immutable_memory::kImmutable, kHostWrites | kDeviceWrites, {immutable_objects()}},
+    {"kernel_read_only", CL_MEM_READ_ONLY},    {"kernel_write_only", CL_MEM_WRITE_ONLY},
+    {"host_read_only", CL_MEM_HOST_READ_ONLY}, {"host_write_only", CL_MEM_HOST_WRITE_ONLY},
+    {"host_no_access", CL_MEM_HOST_NO_ACCESS}, {"immutable", immutable_memory::kImmutable, {immutable_objects()}},
 };
 
 REGISTER_TEST_OVER(buffer_access, row, combine(kAccesses, buffer_operations()), .spec = kSpec, .rule = kRule)
 {
     const auto &[access, operation] = row;
     for (const Backing &backing : kBufferBackings) {
-        // Only a host pointer can give contents to an object that the host may not write.
+        // Only a host pointer can give contents to an immutable object.
         if ((backing.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) == 0 || t.has_failed())
             continue;
         Bench bench(t);
-        access.prepare(bench, operation.effects);
-        operation.run(bench, backing.buffer(t, bench.model, t.random().between(100, 3000), access.flags));
+        operation.attempt(bench, backing.buffer(t, bench.model, t.random().between(100, 3000), access.flags));
         bench.check();
     }
 }
@@ -59,8 +47,7 @@ REGISTER_TEST_OVER(image_access, row, combine(kAccesses, plain_image_operations(
         if (t.has_failed() || supported_formats(t.context(), type).empty())
             continue;
         Bench bench(t);
-        access.prepare(bench, operation.effects);
-        operation.run(bench, backing.image(t, bench.model, image_type(type).shape({9, 5, 3}), {}, access.flags));
+        operation.attempt(bench, backing.image(t, bench.model, image_type(type).shape({9, 5, 3}), {}, access.flags));
         bench.check();
     }
 }

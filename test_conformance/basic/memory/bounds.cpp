@@ -1,6 +1,6 @@
 // Commands that reach one step too far. Each has a twin that just fits, which is the control.
 
-#include "bench.hpp"
+#include "harness/memory_bench.hpp"
 
 namespace clconform::memory {
 namespace {

@@ -1,5 +1,5 @@
-#include "bench.hpp"
-#include "objects.hpp"
+#include "harness/memory_bench.hpp"
+#include "harness/memory_objects.hpp"
 
 namespace clconform::memory {
 namespace {

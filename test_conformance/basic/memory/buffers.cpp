@@ -1,6 +1,6 @@
+#include "harness/memory_objects.hpp"
+#include "harness/memory_operations.hpp"
 #include "harness/memory_samples.hpp"
-#include "objects.hpp"
-#include "operations.hpp"
 
 #include <algorithm>
 

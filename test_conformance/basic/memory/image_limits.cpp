@@ -1,7 +1,7 @@
 // Images at the device's limits, and of every awkward size below them.
 
-#include "bench.hpp"
-#include "objects.hpp"
+#include "harness/memory_bench.hpp"
+#include "harness/memory_objects.hpp"
 #include "texel_kernels.hpp"
 
 #include <algorithm>

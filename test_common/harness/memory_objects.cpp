@@ -1,4 +1,4 @@
-#include "objects.hpp"
+#include "harness/memory_objects.hpp"
 
 #include "harness/memory_samples.hpp"
 

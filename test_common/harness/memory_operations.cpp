@@ -1,7 +1,8 @@
-#include "operations.hpp"
+#include "harness/memory_operations.hpp"
 
+#include "harness/memory_objects.hpp"
 #include "harness/memory_samples.hpp"
-#include "objects.hpp"
+#include "opencl/extensions/immutable_memory.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -103,6 +104,14 @@ std::vector<Operation<Subject>> common_operations()
 }
 
 } // namespace
+
+unsigned forbidden_effects(cl_mem_flags flags)
+{
+    const auto if_any = [&](cl_mem_flags causes, unsigned effects) { return (flags & causes) != 0 ? effects : 0U; };
+    return if_any(CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS, kHostReads) |
+           if_any(CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS, kHostWrites) |
+           if_any(immutable_memory::kImmutable, kHostWrites | kDeviceWrites);
+}
 
 std::vector<Operation<ModelBuffer>> buffer_operations()
 {

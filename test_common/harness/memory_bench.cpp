@@ -1,4 +1,4 @@
-#include "bench.hpp"
+#include "harness/memory_bench.hpp"
 
 #include "harness/hold.hpp"
 #include "harness/memory_samples.hpp"
