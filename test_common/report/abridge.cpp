@@ -30,6 +30,8 @@ Result abridged(Result result, size_t limit)
     for (std::string *text : {&result.message, &result.unexpected, &result.rule, &result.spec, &result.at,
                               &result.rerun, &result.driver_output, &result.known, &result.folder})
         *text = abridged(*text, limit);
+    if (result.accuracy)
+        result.accuracy->input = abridged(result.accuracy->input, limit);
     if (const std::string notes = join(result.notes, "\n"); notes.size() > limit)
         result.notes = {abridged(notes, limit)};
     return result;

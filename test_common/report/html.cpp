@@ -170,7 +170,7 @@ void write_html(RecordedRun &run, const std::string &path, const Comparison *com
                                                   : "skipped"},
         {"{{summary}}", run.summary()},
         {"/*{{style}}*/", page_file("report.css")},
-        {"/*{{script}}*/", page_file("report.js")},
+        {"/*{{script}}*/", page_file("report.js") + page_file("accuracy.js")},
     };
     std::string page = page_file("report.html");
     for (const auto &[slot, text] : slots)

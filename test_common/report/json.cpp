@@ -60,6 +60,17 @@ Enum read_choice(const Json &json, std::string_view key, std::span<const std::st
     return static_cast<Enum>(found - names.begin());
 }
 
+Accuracy read_accuracy(const Json &json)
+{
+    // JSON has no infinity.
+    Accuracy accuracy{.error = INFINITY};
+    if (!json.contains("error") || !json["error"].is_null())
+        read_member(json, "error", accuracy.error);
+    read_member(json, "bound", accuracy.bound);
+    read_member(json, "input", accuracy.input);
+    return accuracy;
+}
+
 } // namespace
 
 std::string cause_of(const Json::exception &error)
@@ -86,6 +97,10 @@ void to_json(Json &json, const Result &result)
             json[key] = result.*member;
     if (result.recheck != Recheck::none)
         json["recheck"] = name_of(result.recheck);
+    if (const auto &worst = result.accuracy)
+        json["accuracy"] = {{"error", std::isfinite(worst->error) ? Json(worst->error) : Json()},
+                            {"bound", worst->bound},
+                            {"input", worst->input}};
 }
 
 void from_json(const Json &json, Result &result)
@@ -101,6 +116,8 @@ void from_json(const Json &json, Result &result)
         read_optional(json, key, result.*member);
     if (json.contains("recheck"))
         result.recheck = read_choice<Recheck>(json, "recheck", kRecheckNames);
+    if (json.contains("accuracy"))
+        result.accuracy = read_accuracy(json["accuracy"]);
 }
 
 void to_json(Json &json, const DeviceIdentity &identity)

@@ -17,7 +17,7 @@ constexpr size_t kMaxSharedMessages = 10'000, kMaxSharedMessageBytes = 1000;
 
 bool has_only_a_message(const Result &result)
 {
-    return standing_of(result) >= Standing::skipped && result.notes.empty() &&
+    return standing_of(result) >= Standing::skipped && result.notes.empty() && !result.accuracy &&
            result.message.size() <= kMaxSharedMessageBytes;
 }
 

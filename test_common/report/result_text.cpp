@@ -65,6 +65,11 @@ std::vector<Citation> citations_in(std::string_view spec)
     return citations;
 }
 
+std::string describe_accuracy(const Accuracy &accuracy)
+{
+    return fmt::format("{:.6g} ULP, of {} allowed, at {}", accuracy.error, accuracy.bound, accuracy.input);
+}
+
 std::string describe_failure(const Result &result)
 {
     std::string text = indented(result.message, "  ");
@@ -74,6 +79,7 @@ std::string describe_failure(const Result &result)
     };
     for (const std::string &note : result.notes)
         add("note:", note);
+    add("worst:", result.accuracy ? describe_accuracy(*result.accuracy) : "");
     add("rule:", result.rule);
     for (const auto &[title, url] : citations_in(result.spec))
         add("spec:", url.empty() ? title : fmt::format("{} <{}>", title, url));

@@ -25,6 +25,10 @@ void Scoreboard::Tally::add(const std::string &case_name, const Result &result, 
         for (const std::string &note : result.notes)
             if (std::ranges::count(notes, note) == 0)
                 notes.push_back(note);
+        if (const auto &worst = result.accuracy; worst && worst->error > share_of_bound * worst->bound) {
+            share_of_bound = worst->error / worst->bound;
+            least_accurate = fmt::format("{}: {}", case_name, describe_accuracy(*worst));
+        }
         if (judgement.differs) {
             ++stale;
             details += fmt::format("{}: unexpected {}\n", case_name, name_of(result.verdict));
@@ -92,6 +96,8 @@ void Scoreboard::print(const Tally &tally)
     std::string details = tally.details;
     if (tally.known > kDetailedFailures)
         details += fmt::format("  and {} more known defects\n", tally.known - kDetailedFailures);
+    if (!tally.least_accurate.empty())
+        details += fmt::format("  nearest its bound: {}\n", tally.least_accurate);
     for (const std::string &note : tally.notes)
         details += fmt::format("  note: {}\n", note);
     for (const auto &[reason, count] : tally.skip_reasons)

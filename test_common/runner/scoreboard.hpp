@@ -41,6 +41,9 @@ private:
         std::string details{};
         std::map<std::string, size_t> skip_reasons{};
         std::vector<std::string> notes{};
+        /// Of the passing cases, the one whose error takes the largest share of its bound.
+        std::string least_accurate{};
+        double share_of_bound = 0;
 
         void add(const std::string &case_name, const Result &result, const Judgement &judgement);
         bool differs() const { return failed + stale > 0; }

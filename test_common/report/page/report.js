@@ -153,6 +153,7 @@ function caseBody(item) {
       ['Baseline', detail.unexpected],
       ['Rerun alone', detail.recheck],
       ['Notes', detail.notes?.join('\n')],
+      ['Worst error', detail.accuracy && describeAccuracy(detail.accuracy)],
       ['Rule', detail.rule],
       ['Specification', detail.spec?.map(([title, url]) => (url ? link(title, url) : make('div', title)))],
       ['Source', detail.at && make('span.name', detail.at)],

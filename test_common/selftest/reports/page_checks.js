@@ -54,7 +54,14 @@
     expect('a change', listed(), ['context.rotate/c7']);
   }
 
-  for (const check of [checkFirstView, checkHostileText, checkSearchAndFilters]) {
+  function checkAccuracy() {
+    expect('gauges', texts('#accuracy .gauge'), ['∞ of 3', '0.75 of 3', '1.5 of 3']);
+    expect('bars', all('#accuracy .bar span').map((bar) => bar.style.width), ['100%', '25%', '50%']);
+    click('#accuracy .gauge', '1.5');
+    expect('its case', texts('#list dd'), ['1.5 ULP, of 3 allowed, at 0x1p-149']);
+  }
+
+  for (const check of [checkFirstView, checkHostileText, checkSearchAndFilters, checkAccuracy]) {
     try {
       check();
     } catch (error) {

@@ -105,6 +105,14 @@ TEST_F(Report, ReadsWhatAnAreaWrites)
     EXPECT_EQ(junit("count(//testcase)"), std::to_string(results("r.jsonl").size()));
 }
 
+TEST_F(Report, TheWorstErrorGoesFromTheCaseToTheMergedRun)
+{
+    EXPECT_THAT(run("sample --results r.jsonl good_threads").out,
+                HasSubstr("nearest its bound: good_threads: 1.5 ULP, of 4 allowed, at 0x1p+1"));
+    ASSERT_EQ(clconform("merge r.jsonl --out merged").status, 0);
+    EXPECT_EQ(results("merged/results.jsonl").at("good_threads")["accuracy"]["error"], 1.5);
+}
+
 TEST_F(Report, SaysWhatItCannotReadOrWrite)
 {
     write_run("r.jsonl", {outcome("a.b", pass)});
@@ -142,6 +150,8 @@ TEST_F(Report, ThePageWorksInABrowser)
                            i < 90   ? ""
                            : i < 97 ? "needs fp64"
                                     : hostile_text()});
+    results[2].accuracy = {0.75, 3, "0x1.8p+1"};
+    results[3].accuracy = {1.5, 3, "0x1p-149"};
     RunHeader header = header_for(results);
     header.device = {hostile_text(), hostile_text(), hostile_text(), hostile_text(), ""};
     write_run("run/results.jsonl", results, header);

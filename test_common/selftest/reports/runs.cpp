@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clconform {
@@ -22,6 +23,7 @@ Result hostile_result()
             .verdict = Verdict::fail,
             .message = text,
             .notes = {text},
+            .accuracy = Accuracy{INFINITY, 3, text},
             .rule = text,
             .spec = "javascript:x api:\"><img>",
             .at = text,
@@ -43,6 +45,8 @@ Result random_result(Random &random, size_t index)
     Result result{random.coin() ? "basic" : "context", fmt::format("t{}/c{}", index % 3, index),
                   static_cast<Verdict>(random.below(kVerdictNames.size())), random.fraction(), text()};
     result.notes.resize(random.below(3), text());
+    if (random.below(4) == 0)
+        result.accuracy = {random.coin() ? INFINITY : random.fraction(), 2.5, text()};
     if (!is_failure(result.verdict)) {
         result.unexpected = random.below(8) == 0 ? text() : "";
         return result;

@@ -32,10 +32,12 @@ REGISTER_TEST(good_chatter, SAMPLE_RULE)
 
 REGISTER_TEST(good_threads, SAMPLE_RULE)
 {
+    t.measured({1.5, 4, "0x1p+1"});
     std::array<std::jthread, 4> threads;
     for (std::jthread &thread : threads)
         thread = std::jthread([&] {
             t.progress();
+            t.measured({0.5, 4, "0x1p+2"});
             t.note("checks and notes may come from any thread");
             t.expect(t.device().supports(Scalar::f64), "the mock has lost fp64");
         });
