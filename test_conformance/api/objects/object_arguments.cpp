@@ -1,0 +1,200 @@
+// clSetKernelArg with images, samplers, pipes and device queues.
+
+#include "harness/image_format.hpp"
+#include "objects/supplies.hpp"
+#include "opencl/extensions/immutable_memory.hpp"
+
+#include <array>
+
+namespace clconform::objects {
+namespace {
+
+constexpr auto kSpec = "api:clSetKernelArg";
+
+struct Parameter {
+    std::string name, declaration;
+    /// What it takes. All handles are the size of a pointer.
+    std::function<void *(Test &)> make;
+    Needs needs{};
+    cl_int error = CL_INVALID_MEM_OBJECT;
+};
+
+Parameter buffer_parameter()
+{
+    return {"buffer", "global uint *", [](Test &t) { return cl_mem(t.keep(t.poisoned({Scalar::u32}, 4))); }};
+}
+
+Parameter image_parameter(cl_mem_object_type type)
+{
+    const std::string name = image_type(type).name;
+    return {"image" + name,
+            fmt::format("read_only image{}_t", name),
+            [type](Test &t) { return new_image(t, type); },
+            {needs::images()}};
+}
+
+Parameter pipe_parameter()
+{
+    return {"pipe",
+            "read_only pipe uint",
+            [](Test &t) { return t.keep(CL_CREATE(clCreatePipe, t.context(), 0, sizeof(cl_uint), 4, nullptr)).get(); },
+            {needs_pipes()}};
+}
+
+Kernel declare(Test &t, const std::string &declaration)
+{
+    return t.kernel(fmt::format(R"cl(
+#ifdef cl_khr_gl_msaa_sharing
+#pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
+#endif
+#ifdef cl_khr_depth_images
+#pragma OPENCL EXTENSION cl_khr_depth_images : enable
+#endif
+kernel void entry({} x) {{}})cl",
+                                declaration));
+}
+
+/// Until 3.1, CL_INVALID_ARG_VALUE was also for any value that is not valid.
+Errors wrong_object(const Test &t, cl_int error)
+{
+    return t.device().version() < Version{3, 1} ? Errors{error, CL_INVALID_ARG_VALUE} : Errors{error};
+}
+
+std::vector<Parameter> handle_parameters()
+{
+    const auto sampler = [](Test &t) {
+        return t.keep(CL_CREATE(clCreateSampler, t.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)).get();
+    };
+    return {
+        image_parameter(CL_MEM_OBJECT_IMAGE2D),
+        pipe_parameter(),
+        {"sampler", "sampler_t", sampler, {needs::images()}, CL_INVALID_SAMPLER},
+        {"queue",
+         "queue_t",
+         [](Test &t) { return new_device_queue(t); },
+         {needs_device_queues()},
+         CL_INVALID_DEVICE_QUEUE},
+    };
+}
+
+constexpr std::string_view kFlaws[] = {"null_value", "null_handle", "short", "long"};
+
+REGISTER_TEST_OVER(object_argument_rejects, row, combine(handle_parameters(), kFlaws), .spec = kSpec,
+                   .rule = "An image, pipe, sampler or queue argument needs such an object, and the size of a handle.")
+{
+    const auto &[parameter, flaw] = row;
+    const Kernel kernel = declare(t, parameter.declaration);
+    std::array<void *, 2> handle{parameter.make(t)};
+    CL_CHECK(clSetKernelArg(kernel, 0, sizeof handle[0], handle.data()));
+    if (flaw == "short" || flaw == "long") {
+        const size_t size = flaw == "short" ? sizeof handle[0] / 2 : sizeof handle;
+        CL_EXPECT(t, clSetKernelArg(kernel, 0, size, handle.data()), {CL_INVALID_ARG_SIZE});
+        return;
+    }
+    handle[0] = nullptr;
+    const Errors errors = wrong_object(t, parameter.error);
+    CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof handle[0], flaw == "null_value" ? nullptr : handle.data()), errors);
+}
+
+REGISTER_TEST(queue_argument_rejects_host_queue, .spec = kSpec,
+              .rule = "A host queue for a queue_t argument gives CL_INVALID_DEVICE_QUEUE.",
+              .needs = {needs_device_queues()})
+{
+    const Kernel kernel = declare(t, "queue_t");
+    const cl_command_queue on_device = new_device_queue(t), on_host = t.queue();
+    const Errors errors = wrong_object(t, CL_INVALID_DEVICE_QUEUE);
+    CL_CHECK(clSetKernelArg(kernel, 0, sizeof on_device, &on_device));
+    CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof on_host, &on_host), errors);
+}
+
+std::vector<Parameter> memory_kinds()
+{
+    std::vector<Parameter> kinds{buffer_parameter(), pipe_parameter()};
+    for (const ImageType &type : kImageTypes)
+        kinds.push_back(image_parameter(type.type));
+    return kinds;
+}
+
+std::vector<Parameter> memory_parameters()
+{
+    std::vector<Parameter> rows = memory_kinds();
+    for (const cl_mem_object_type type : {CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY}) {
+        const Parameter plain = image_parameter(type);
+        const auto depth = [type](Test &t) { return new_image(t, type, CL_MEM_READ_WRITE, {CL_DEPTH, CL_FLOAT}); };
+        rows.push_back({plain.name + "_depth",
+                        fmt::format("read_only {}_depth_t", plain.name),
+                        depth,
+                        {needs::images(), needs::extension("cl_khr_depth_images")}});
+        // Only OpenGL can make such an image, so these rows have no valid call.
+        rows.push_back({plain.name + "_msaa",
+                        fmt::format("read_only {}_msaa_t", plain.name),
+                        nullptr,
+                        {needs::images(), needs::extension("cl_khr_gl_msaa_sharing")}});
+    }
+    return rows;
+}
+
+REGISTER_TEST_OVER(memory_argument_kind, parameter, memory_parameters(), .spec = kSpec,
+                   .rule = "A buffer, a pipe and each type of image is refused for an argument of any other kind.")
+{
+    const Kernel kernel = declare(t, parameter.declaration);
+    if (parameter.make) {
+        const void *const right = parameter.make(t);
+        CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof right, &right), {CL_SUCCESS});
+    }
+    const Errors errors = wrong_object(t, CL_INVALID_MEM_OBJECT);
+    for (const Parameter &other : memory_kinds()) {
+        // The text asks no more of a multi-sample image than its type.
+        if (other.name == parameter.name || other.name + "_msaa" == parameter.name ||
+            first_unmet(other.needs, t.device()))
+            continue;
+        try {
+            const void *const wrong = other.make(t);
+            t.expect_status("clSetKernelArg with a " + other.name, clSetKernelArg(kernel, 0, sizeof wrong, &wrong),
+                            errors);
+        } catch (const Skipped &skipped) {
+            t.note(fmt::format("{} was left out: it {}", other.name, skipped.reason));
+        }
+    }
+}
+
+struct Access {
+    const char *name, *qualifier;
+    cl_mem_flags allowed, forbidden;
+};
+
+constexpr Access kAccesses[] = {
+    {"read_only", "read_only", CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY},
+    {"default", "", CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY},
+    {"write_only", "write_only", CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY},
+};
+
+REGISTER_TEST_OVER(image_argument_access, access, kAccesses, .spec = kSpec,
+                   .rule = "An image whose flags forbid the access that its argument declares gives "
+                           "CL_INVALID_ARG_VALUE.",
+                   .needs = {needs::images()})
+{
+    const Kernel kernel = declare(t, fmt::format("{} image2d_t", access.qualifier));
+    for (const cl_mem_flags flags : {cl_mem_flags{CL_MEM_READ_WRITE}, access.allowed, access.forbidden}) {
+        const cl_mem image = new_image(t, CL_MEM_OBJECT_IMAGE2D, flags);
+        CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof image, &image),
+                  {flags == access.forbidden ? CL_INVALID_ARG_VALUE : CL_SUCCESS});
+    }
+}
+
+REGISTER_TEST(image_argument_immutable, .spec = kSpec,
+              .rule = "An immutable image is valid for a read_only argument, but not for a write_only one.",
+              .needs = {needs::images(), needs::extension(immutable_memory::kExtension)})
+{
+    const Kernel kernel = declare(t, "read_only image2d_t in, write_only image2d_t");
+    const cl_image_format format = ImageFormat{}.raw();
+    const cl_image_desc description = ImageShape{}.descriptor();
+    cl_uint texel = 0;
+    const Memory image = CL_CREATE(clCreateImage, t.context(), immutable_memory::kImmutable | CL_MEM_COPY_HOST_PTR,
+                                   &format, &description, &texel);
+    CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof(cl_mem), image.address()), {CL_SUCCESS});
+    CL_EXPECT(t, clSetKernelArg(kernel, 1, sizeof(cl_mem), image.address()), {CL_INVALID_ARG_VALUE});
+}
+
+} // namespace
+} // namespace clconform::objects

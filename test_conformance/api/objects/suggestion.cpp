@@ -1,0 +1,43 @@
+#include "objects/suggestion.hpp"
+
+#include <algorithm>
+
+namespace clconform::objects {
+namespace {
+
+/// The table only ever grows, and OpenCL 3.0 left it with this many entries.
+constexpr size_t kDispatchSlot = 149;
+
+bool has_core_table(const Device &device)
+{
+    const auto extensions = CL_QUERY(std::string, clGetPlatformInfo, device.platform(), CL_PLATFORM_EXTENSIONS);
+    return device.version() >= Version{3, 1} && std::ranges::count(split(extensions), "cl_khr_icd") > 0;
+}
+
+} // namespace
+
+Need needs_core_suggestion() { return needs::that("OpenCL 3.1 and cl_khr_icd", has_core_table); }
+
+Suggest *core_suggestion(const Device &device, Where where)
+{
+    Suggest *const *const table = *reinterpret_cast<Suggest *const *const *>(device.id());
+    if (table[kDispatchSlot] == nullptr)
+        throw Failure("the dispatch table has no clGetKernelSuggestedLocalWorkSize, which OpenCL 3.1 requires", where);
+    return table[kDispatchSlot];
+}
+
+Need needs_any_suggestion()
+{
+    return needs::that(fmt::format("OpenCL 3.1 or {}", suggested_local_size::kExtension), [](const Device &device) {
+        return device.has_extension(suggested_local_size::kExtension) || has_core_table(device);
+    });
+}
+
+Suggest *any_suggestion(const Device &device)
+{
+    return device.has_extension(suggested_local_size::kExtension)
+               ? device.entry_point<Suggest>(suggested_local_size::kSuggestName)
+               : core_suggestion(device);
+}
+
+} // namespace clconform::objects
