@@ -31,7 +31,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clconformConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(TARGETS clconform_common DESTINATION lib)
 install(DIRECTORY test_common/ DESTINATION include/clconform
-    FILES_MATCHING PATTERN *.hpp PATTERN selftest EXCLUDE PATTERN gate EXCLUDE PATTERN layers EXCLUDE)
+    FILES_MATCHING PATTERN *.hpp PATTERN selftest EXCLUDE PATTERN gate EXCLUDE
+    PATTERN oracle EXCLUDE PATTERN layers EXCLUDE)
 install(FILES cmake/clconformConfig.cmake "${PROJECT_BINARY_DIR}/clconformConfigVersion.cmake" cmake/Area.cmake
               cmake/Discover.cmake cmake/Embed.cmake dependencies/Find.cmake DESTINATION ${package})
 

@@ -29,6 +29,21 @@ target_link_options(clconform_dependencies INTERFACE -static-libstdc++ -static-l
 
 find_package(Vulkan QUIET OPTIONAL_COMPONENTS glslangValidator)
 
+# For the math area alone. MPFR has had sinpi and its like since 4.2.
+find_path(MPFR_INCLUDE_DIR mpfr.h)
+find_library(MPFR_LIBRARY mpfr)
+find_library(GMP_LIBRARY gmp)
+find_path(SLEEF_INCLUDE_DIR sleef.h)
+find_library(SLEEF_LIBRARY sleef)
+if(MPFR_INCLUDE_DIR AND MPFR_LIBRARY AND GMP_LIBRARY AND SLEEF_INCLUDE_DIR AND SLEEF_LIBRARY)
+    file(STRINGS "${MPFR_INCLUDE_DIR}/mpfr.h" mpfr_is_recent REGEX "mpfr_sinpi" LIMIT_COUNT 1)
+    if(mpfr_is_recent)
+        add_library(clconform_math_dependencies INTERFACE)
+        target_include_directories(clconform_math_dependencies SYSTEM INTERFACE ${MPFR_INCLUDE_DIR} ${SLEEF_INCLUDE_DIR})
+        target_link_libraries(clconform_math_dependencies INTERFACE ${MPFR_LIBRARY} ${GMP_LIBRARY} ${SLEEF_LIBRARY})
+    endif()
+endif()
+
 if(CLCONFORM_SELFTESTS)
     find_package(GTest REQUIRED)
 endif()

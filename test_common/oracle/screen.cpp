@@ -1,0 +1,125 @@
+#include "oracle/screen.hpp"
+
+#include "numeric/vectorized.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clconform::oracle {
+namespace {
+
+constexpr uint64_t kExponentBits = 0x7ff0'0000'0000'0000, kTwoToThe1023 = 0x7fe0'0000'0000'0000;
+
+uint64_t bits(double value) { return std::bit_cast<uint64_t>(value); }
+
+// What follows has `&`, `|` and `?:` where it could have branches, so that it can be vectorized.
+
+bool is_same(double a, double b)
+{
+    return (bits(a) == bits(b)) | ((a != a) & (b != b));
+} // NOLINT(misc-redundant-expression)
+
+/// The specification may prescribe the result for such an operand.
+bool is_edge(double value) { return (value == 0) | (value == 1) | (std::abs(value) == HUGE_VAL); }
+
+/// The comparison with a bound in ULP, for half and float.
+class Gauge {
+public:
+    explicit Gauge(const Rule &rule)
+        : least_(rule.format.least_normal()), overflow_(4 / least_), places_(1 / rule.format.epsilon()),
+          bound_(rule.bound - screen_margin(rule.format)),
+          flushed_below_(rule.format.flushes ? least_ * (1 - kScreenError) : 0),
+          sign_that_counts_(rule.bound == kRounded ? bits(-0.0) : 0)
+    {
+    }
+
+    double error(double x, double y, double screened, double got) const
+    {
+        const double magnitude = std::abs(screened);
+        // Beside a power of two, this takes the smaller ULP.
+        const double lower = magnitude * (1 - kScreenError);
+        const double binade = lower < least_ ? least_ : lower < overflow_ / 2 ? lower : overflow_ / 2;
+        const auto per_binade = std::bit_cast<double>(kTwoToThe1023 - (bits(binade) & kExponentBits));
+        const double far = std::copysign(magnitude > overflow_ ? magnitude : overflow_, got);
+        const double ulps = std::abs((std::abs(got) == HUGE_VAL ? far : got) - screened) * per_binade * places_;
+
+        const bool is_ordinary = !is_edge(x) & !is_edge(y) & (screened != 0) & (magnitude != HUGE_VAL);
+        const bool is_near = is_ordinary & (ulps <= bound_) & (((bits(got) ^ bits(screened)) & sign_that_counts_) == 0);
+        const bool is_flushed = is_ordinary & (got == 0) & (magnitude < flushed_below_);
+        return is_near ? ulps : (is_flushed | is_same(screened, got)) ? 0 : HUGE_VAL;
+    }
+
+private:
+    double least_, overflow_, places_, bound_, flushed_below_;
+    /// A result that underflows keeps its sign only if it is correctly rounded.
+    uint64_t sign_that_counts_;
+};
+
+/// Stores `error_at(i)`, and returns the greatest.
+double fill(size_t count, double *errors, const auto &error_at)
+{
+    int64_t greatest = 0;
+    vectorized([&] {
+        const auto local = error_at;
+        double *const out = errors;
+        int64_t most = 0;
+        for (size_t i = 0, end = count; i < end; ++i) {
+            const double error = local(i);
+            out[i] = error;
+            // Errors are not negative, so their bits are in the same order.
+            most = std::max(most, std::bit_cast<int64_t>(error));
+        }
+        greatest = most;
+    });
+    return std::bit_cast<double>(greatest);
+}
+
+bool is_sure(const Rule &rule, const Operands &operands, double screened, double got)
+{
+    if (is_same(screened, got))
+        return true;
+    const Leeway leeway = rule.leeway_at(operands, screened);
+    if (std::isinf(leeway.absolute) || (got == screened && (leeway.any_zero || rule.output.is_integer)))
+        return true;
+    if (std::abs(got - screened) + kScreenError * std::abs(screened) < leeway.absolute * (1 - 0x1p-16))
+        return true;
+    if (rule.bound == kExact)
+        return got == 0 && rule.format.may_flush(screened);
+    return Gauge(rule).error(operands[0], operands[rule.values > 1 ? 1 : 0], screened, got) != HUGE_VAL;
+}
+
+} // namespace
+
+bool has_screen(const Rule &rule)
+{
+    if (rule.bound == kExact && rule.output.references.front().is_screen_exact)
+        return true;
+    // Toward zero, 1 - 2^-100 is not 1, as it would be after a screen's own rounding.
+    return rule.format.scalar != Scalar::f64 && !rule.must_round_to_zero;
+}
+
+double screen_margin(const Format &format) { return 2 * kScreenError / format.epsilon(); }
+
+double screen(const Rule &rule, const Batch &batch, const double *screened, const double *got, double *errors)
+{
+    if (rule.bound == kExact) {
+        // An integer has no negative zero.
+        const double zero = rule.output.is_integer ? 0.0 : -0.0;
+        return fill(batch.count, errors, [=](size_t i) { return is_same(screened[i] + zero, got[i]) ? 0 : HUGE_VAL; });
+    }
+    const double *const x = batch.columns[0], *const y = batch.columns[rule.values > 1 ? 1 : 0];
+    return fill(batch.count, errors,
+                [=, gauge = Gauge(rule)](size_t i) { return gauge.error(x[i], y[i], screened[i], got[i]); });
+}
+
+bool is_surely_allowed(const Rule &rule, const Operands &operands, double screened, double got)
+{
+    if (is_sure(rule, operands, screened, got))
+        return true;
+    return (rule.format.flushes || rule.output.references.size() > 1) &&
+           rule.for_any_reading(operands, [&](const Reference &reference, const Operands &reading) {
+               return is_sure(rule, reading, rule.screened(reference, reading), got);
+           });
+}
+
+} // namespace clconform::oracle
