@@ -126,10 +126,11 @@ void MemoryModel::upload(const ModelBuffer &buffer) const
 {
     const size_t size = buffer.size();
     if (host_may_write(buffer))
-        return CL_CHECK(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, 0, size, copy_of(buffer.expected).data(), 0,
-                                             nullptr, nullptr));
-    const Memory stage = stage_for(context_, buffer);
-    CL_CHECK(clEnqueueCopyBuffer(queue_, stage, buffer, 0, 0, size, 0, nullptr, nullptr));
+        CL_CHECK(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, 0, size, copy_of(buffer.expected).data(), 0, nullptr,
+                                      nullptr));
+    else
+        CL_CHECK(clEnqueueCopyBuffer(queue_, stage_for(context_, buffer), buffer, 0, 0, size, 0, nullptr, nullptr));
+    // Older texts let a blocking write return before other queues can see it.
     CL_CHECK(clFinish(queue_));
 }
 
@@ -182,10 +183,11 @@ void MemoryModel::upload(const ModelImage &image) const
 {
     const size_t *const region = image.shape.extent.data();
     if (host_may_write(image))
-        return CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), region, 0, 0,
-                                            copy_of(image.expected).data(), 0, nullptr, nullptr));
-    const Memory stage = stage_for(context_, image);
-    CL_CHECK(clEnqueueCopyBufferToImage(queue_, stage, image, 0, kOrigin.data(), region, 0, nullptr, nullptr));
+        CL_CHECK(clEnqueueWriteImage(queue_, image, CL_TRUE, kOrigin.data(), region, 0, 0,
+                                     copy_of(image.expected).data(), 0, nullptr, nullptr));
+    else
+        CL_CHECK(clEnqueueCopyBufferToImage(queue_, stage_for(context_, image), image, 0, kOrigin.data(), region, 0,
+                                            nullptr, nullptr));
     CL_CHECK(clFinish(queue_));
 }
 
