@@ -39,10 +39,12 @@ void intercept_objects(cl_icd_dispatch &table)
     CORE(clGetPlatformIDs, "capacity _ count_ret");
     CORE(clGetPlatformInfo, "object" INFO);
     CORE(clGetDeviceIDs, "_ _ capacity _ count_ret");
-    CORE(clCreateSubDevices, "_ _ capacity created count_ret");
+    CORE(clCreateSubDevices, "_ partition capacity created count_ret");
     OBJECT(Device, clGetDeviceInfo);
-    CORE(clGetDeviceAndHostTimer, "_ _ _");
-    CORE(clGetHostTimer, "_ _");
+    CORE(clGetDeviceAndHostTimer, "_ device_time host_time");
+    CORE(clGetHostTimer, "_ host_time");
+    CORE(clGetExtensionFunctionAddress, "function_name");
+    CORE(clGetExtensionFunctionAddressForPlatform, "_ function_name");
 
     CORE(clCreateContext, "properties _ _ _ _ errcode");
     CORE(clCreateContextFromType, "properties _ _ _ errcode");
@@ -52,6 +54,7 @@ void intercept_objects(cl_icd_dispatch &table)
     CORE(clCreateCommandQueue, "context _ properties errcode");
     CORE(clCreateCommandQueueWithProperties, "context _ properties errcode");
     OBJECT(CommandQueue, clGetCommandQueueInfo);
+    CORE(clSetCommandQueueProperty, "object _ _ _");
     CORE(clSetDefaultDeviceCommandQueue, "_ _ _");
     CORE(clFlush, "queue");
     CORE(clFinish, "queue");
@@ -79,7 +82,7 @@ void intercept_memory(cl_icd_dispatch &table)
     CORE(clGetPipeInfo, "object" INFO);
     CORE(clGetSupportedImageFormats, "context _ _ capacity formats count_ret");
     CORE(clSetMemObjectDestructorCallback, "object callback user_data");
-    CORE(clSVMAlloc, "context svm_flags bytes _");
+    CORE(clSVMAlloc, "context svm_flags bytes alignment");
     CORE(clSVMFree, "context object");
 
     CORE(clCreateSampler, "context normalized addressing filter errcode");
@@ -90,27 +93,28 @@ void intercept_memory(cl_icd_dispatch &table)
 void intercept_programs(cl_icd_dispatch &table)
 {
     CORE(clCreateProgramWithSource, "context string_count strings lengths errcode");
-    CORE(clCreateProgramWithBinary, "context _ _ _ _ _ errcode");
+    CORE(clCreateProgramWithBinary, "context device_count _ _ _ binary_status errcode");
     CORE(clCreateProgramWithBuiltInKernels, "context _ _ _ errcode");
     CORE(clCreateProgramWithIL, "context _ _ errcode");
     OBJECT(Program, clGetProgramInfo);
-    CORE(clBuildProgram, "object _ _ options callback user_data");
-    CORE(clCompileProgram, "object _ _ options _ _ _ callback user_data");
-    CORE(clLinkProgram, "context _ _ options _ _ callback user_data errcode");
+    CORE(clBuildProgram, "object device_count devices options callback user_data");
+    CORE(clCompileProgram, "object device_count devices options header_count headers _ callback user_data");
+    CORE(clLinkProgram, "context device_count devices options input_count _ callback user_data errcode");
     CORE(clGetProgramBuildInfo, "object _" INFO);
     CORE(clSetProgramReleaseCallback, "object callback user_data");
-    CORE(clSetProgramSpecializationConstant, "object _ _ _");
+    CORE(clSetProgramSpecializationConstant, "object index constant_size constant");
     CORE(clUnloadPlatformCompiler, "_");
+    CORE(clUnloadCompiler, "");
 
     CORE(clCreateKernel, "_ _ errcode");
     CORE(clCreateKernelsInProgram, "_ capacity created count_ret");
-    CORE(clCloneKernel, "_ errcode");
+    CORE(clCloneKernel, "original errcode");
     OBJECT(Kernel, clGetKernelInfo);
-    CORE(clGetKernelArgInfo, "object _" INFO);
+    CORE(clGetKernelArgInfo, "object index" INFO);
     CORE(clGetKernelWorkGroupInfo, "object _" INFO);
     CORE(clGetKernelSubGroupInfo, "object _ param _ _ room value size_ret");
     CORE(clSetKernelArg, "object index argument_size argument");
-    CORE(clSetKernelArgSVMPointer, "object index _");
+    CORE(clSetKernelArgSVMPointer, "object index svm_pointer");
     CORE(clSetKernelExecInfo, "object _ _ _");
 }
 
@@ -132,14 +136,14 @@ void intercept_commands(cl_icd_dispatch &table)
     CORE(clEnqueueMapBuffer, "queue mem blocking map_flags offset size" WAITS " errcode");
     CORE(clEnqueueMapImage, "queue image blocking map_flags origin region row_ret slice_ret" WAITS " errcode");
     CORE(clEnqueueUnmapMemObject, "queue mem mapped" WAITS);
-    CORE(clEnqueueMigrateMemObjects, "queue _ _ _" WAITS);
+    CORE(clEnqueueMigrateMemObjects, "queue moved_count moved migration_flags" WAITS);
 
-    CORE(clEnqueueSVMFree, "queue freed_count freed _ _" WAITS);
+    CORE(clEnqueueSVMFree, "queue freed_count freed free_callback user_data" WAITS);
     CORE(clEnqueueSVMMemcpy, "queue blocking svm_dst svm_src size" WAITS);
     CORE(clEnqueueSVMMemFill, "queue svm_dst pattern pattern_size size" WAITS);
     CORE(clEnqueueSVMMap, "queue blocking map_flags _ _" WAITS);
     CORE(clEnqueueSVMUnmap, "queue _" WAITS);
-    CORE(clEnqueueSVMMigrateMem, "queue _ _ _ _" WAITS);
+    CORE(clEnqueueSVMMigrateMem, "queue moved_count moved _ migration_flags" WAITS);
 
     CORE(clEnqueueNDRangeKernel, "queue" RANGE WAITS);
     CORE(clEnqueueTask, "queue kernel" WAITS);
@@ -204,6 +208,16 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
         intercept_recorder(revision, barrier, below().clGetExtensionFunctionAddressForPlatform(platform, barrier));
         return intercept_recorder(revision, name, address);
     }
+
+    // The loaders that we build against have no entry for OpenCL 3.1's function.
+    using Suggest = cl_int CL_API_CALL(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, size_t *);
+    EXTENSION("clGetKernelSuggestedLocalWorkSize", Suggest, "_ _ _ _ _ suggested");
+    EXTENSION("clGetKernelSuggestedLocalWorkSizeKHR", Suggest, "_ _ _ _ _ suggested");
+    EXTENSION("clCreateProgramWithILKHR", decltype(clCreateProgramWithIL), "context _ _ errcode");
+    EXTENSION("clCreateCommandQueueWithPropertiesKHR", decltype(clCreateCommandQueueWithProperties),
+              "context _ properties errcode");
+    EXTENSION("clGetKernelSubGroupInfoKHR", decltype(clGetKernelSubGroupInfo),
+              "object _ param _ _ room value size_ret");
 
     EXTENSION("clCreateCommandBufferKHR", commands::Create, "queue_count queues properties errcode");
     EXTENSION("clFinalizeCommandBufferKHR", commands::Finalize, "object");

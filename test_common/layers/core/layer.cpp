@@ -145,8 +145,8 @@ extern "C" [[gnu::visibility("default")]] cl_int CL_API_CALL clInitLayer(cl_uint
     *count_ret = std::min(count, kOwnCount);
     std::memcpy(&state.below, target, *count_ret * sizeof(void *));
     state.own = state.below;
-    intercept_core_functions(state.own);
     state.own.clGetExtensionFunctionAddressForPlatform = extension_address;
+    intercept_core_functions(state.own);
     state.layer = make_layer();
     std::atexit([] { library().layer->process_ending(); });
     *table_ret = &state.own;

@@ -91,7 +91,7 @@ private:
             if (handle != 0)
                 objects_[handle] = {case_, call.name()};
         };
-        if (!call.name().starts_with("clEnqueueMap"))
+        if (!call.name().starts_with("clEnqueueMap") && !call.has("function_name"))
             add(call.result);
         if (const auto *event = call.get<cl_event *>("event"))
             add(to_word(*event));

@@ -3,7 +3,7 @@
 #include "layers/faults/site.hpp"
 #include "opencl/status.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 namespace clconform::layers {
 namespace {
@@ -21,30 +21,6 @@ void falsify_error(const Site &site)
     // No function that the suite tests may return this.
     if (site.strikes(error + ":other"))
         site.call.status = CL_INVALID_GL_OBJECT;
-}
-
-void falsify_query(const Site &site)
-{
-    const Call &call = site.call;
-    auto *const size_ret = call.get<size_t *>("size_ret");
-    const size_t size = size_ret != nullptr ? *size_ret : call.get("room");
-    if (call.get("value") != 0 && size > 0 && site.strikes(fmt::format("{:#06x}:wrong", call.get("param"))))
-        flip_bit(call.get<void *>("value"), 0);
-    if (call.get("value") != 0 && size_ret != nullptr && size > sizeof(Word) &&
-        site.strikes(fmt::format("{:#06x}:end:wrong", call.get("param"))))
-        flip_bit(call.get<void *>("value"), size - sizeof(Word));
-    // Small, so that it is a set of flags or a count and not a handle.
-    if (auto *bits = call.get<cl_bitfield *>("value");
-        bits != nullptr && size == sizeof *bits && *bits > 1 && *bits <= UINT16_MAX &&
-        site.strikes(fmt::format("{:#06x}:zero:wrong", call.get("param"))))
-        *bits = 0;
-    if (call.get("param") == CL_EVENT_COMMAND_EXECUTION_STATUS && call.get("value") != 0 &&
-        site.strikes("status:failed"))
-        *call.get<cl_int *>("value") = CL_OUT_OF_RESOURCES;
-    if (size_ret != nullptr && size == 0 && site.strikes(fmt::format("{:#06x}:empty:wrong", call.get("param"))))
-        *size_ret = sizeof(Word);
-    if (size_ret != nullptr && site.strikes("size_ret:wrong"))
-        ++*size_ret;
 }
 
 void corrupt_output(const Site &site)
@@ -67,17 +43,59 @@ void corrupt_output(const Site &site)
         flip_bit(data, size);
 }
 
+/// These functions have no status, and refuse by returning NULL.
+void falsify_address(const Site &site)
+{
+    Call &call = site.call;
+    if (call.has("function_name") && call.result == 0 && site.strikes("error:not_null"))
+        call.result = to_word(&site.plan);
+    if (!call.is("clSVMAlloc"))
+        return;
+    if (call.result == 0 && site.strikes("error:not_null"))
+        call.result = to_word(&site.plan);
+    else if (call.result != 0 && call.get("alignment") > 1 && site.strikes("alignment:ignored"))
+        call.result += call.get("alignment") / 2;
+}
+
+void lose_migrated_contents(const Site &site)
+{
+    const Call &call = site.call;
+    const auto moved = call.list<void *const>("moved_count", "moved");
+    if (moved.empty() || (call.get("migration_flags") & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 ||
+        !site.strikes("contents:lost"))
+        return;
+    constexpr cl_uchar kJunk = 0xb7;
+    const auto queue = call.get<cl_command_queue>("queue");
+    if (call.is("clEnqueueSVMMigrateMem")) {
+        below().clEnqueueSVMMemFill(queue, moved.back(), &kJunk, 1, 1, 0, nullptr, nullptr);
+    } else {
+        auto *const buffer = static_cast<cl_mem>(moved.back());
+        const auto size = ask<size_t>(below().clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+        below().clEnqueueFillBuffer(queue, buffer, &kJunk, 1, 0, size, 0, nullptr, nullptr);
+    }
+}
+
+void falsify_binary_status(const Site &site)
+{
+    const auto statuses = site.call.list<cl_int>("device_count", "binary_status");
+    if (!statuses.empty() && site.strikes(site.call.succeeded() ? "binary_status:wrong" : "error:binary_status:wrong"))
+        std::ranges::fill(statuses, site.call.succeeded() ? CL_INVALID_BINARY : CL_SUCCESS);
+}
+
 } // namespace
 
 void spoil_answer(const Site &site)
 {
     const Call &call = site.call;
+    if (call.succeeded() || call.status == CL_INVALID_BINARY)
+        falsify_binary_status(site);
     if (!call.succeeded()) {
         site.plan.note_refusal(call.name());
         return falsify_error(site);
     }
-    if (call.has("param"))
-        falsify_query(site);
+    falsify_query(site);
+    falsify_address(site);
+    lose_migrated_contents(site);
     corrupt_output(site);
     if (auto *count = call.get<cl_uint *>("count_ret"); count != nullptr && *count > 0 && site.strikes("count:short"))
         --*count;

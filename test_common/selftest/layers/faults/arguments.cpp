@@ -111,12 +111,20 @@ void spoil_dependencies(const Site &site)
     Call &call = site.call;
     const auto events = call.list<const cl_event>("waits", "wait_list");
     const auto matters = [&](cl_event event) { return event != nullptr && holds_back(call, event); };
+    const bool only_waits = call.name().ends_with("WithWaitList") || call.name().ends_with("WaitForEvents");
     if (call.has("event") && std::ranges::any_of(events, matters) && site.strikes("wait_list:ignored")) {
         call.set("waits", 0);
         call.set("wait_list", 0);
     }
     if (events.size() > 1 && matters(events.back()) && site.strikes("wait_list:short"))
         call.set("waits", events.size() - 1);
+    if (events.size() > 1 && only_waits && matters(events.front()) && site.strikes("wait_list:first:ignored")) {
+        call.set("waits", events.size() - 1);
+        call.set("wait_list", &events[1]);
+    }
+    // Without an event that holds the command back, catching this would be luck.
+    if (call.get("blocking") != CL_FALSE && std::ranges::any_of(events, matters) && site.strikes("blocking:ignored"))
+        call.set("blocking", CL_FALSE);
     if (call.get("syncs") > 0 && site.strikes("sync_list:ignored")) {
         call.set("syncs", 0);
         call.set("sync_list", 0);
@@ -151,6 +159,13 @@ void corrupt_inputs(const Site &site)
     // An argument of this size may be a handle, and a wrong one would only crash.
     if (call.get("argument_size") != sizeof(cl_mem))
         corrupt_input(site, "argument", call.get("argument_size"));
+    corrupt_input(site, "constant", call.get("constant_size"));
+    if (call.get("argument") == 0 && call.get("argument_size") > sizeof(cl_mem) && site.strikes("local_size:short"))
+        call.set("argument_size", call.get("argument_size") / 2);
+    constexpr Word kAllocationAlignment = sizeof(cl_long16);
+    if (const Word excess = call.get("svm_pointer") % kAllocationAlignment;
+        excess > 0 && site.strikes("offset:ignored"))
+        call.set("svm_pointer", call.get("svm_pointer") - excess);
     if (const auto *colour = call.get<const cl_uint *>("colour");
         colour != nullptr && colour[0] != 0 && site.strikes("colour:wrong"))
         site.edit<cl_uint>("colour", 4)[0] = 0;
@@ -178,6 +193,9 @@ void spoil_creation(const Site &site)
     if (const auto *region = call.get<const cl_buffer_region *>("sub_region");
         region != nullptr && region->origin > 0 && site.strikes("origin:ignored"))
         site.edit<cl_buffer_region>("sub_region")[0].origin = 0;
+    if (const auto *region = call.get<const cl_buffer_region *>("sub_region");
+        region != nullptr && region->size > 1 && site.strikes("size:short"))
+        --site.edit<cl_buffer_region>("sub_region")[0].size;
     if (const auto *image = call.get<const cl_image_desc *>("description")) {
         if (image->image_row_pitch > 0 && site.strikes("row_pitch:ignored"))
             site.edit<cl_image_desc>("description")[0].image_row_pitch = 0;
@@ -193,14 +211,43 @@ void spoil_creation(const Site &site)
         site.edit<cl_image_format>("format")[0].image_channel_order = CL_RGBA;
     if (call.get("filter") == CL_FILTER_LINEAR && site.strikes("filter:ignored"))
         call.set("filter", CL_FILTER_NEAREST);
+}
 
+void spoil_properties(const Site &site)
+{
+    Call &call = site.call;
     const bool is_list = !call.is("clCreateCommandQueue");
     if (call.get("properties") != 0 && (!is_list || *call.get<const intptr_t *>("properties") != 0) &&
         site.strikes("properties:ignored"))
         call.set("properties", 0);
-    if (const char *options = call.get<const char *>("options");
-        options != nullptr && *options != '\0' && site.strikes("options:ignored"))
-        call.set("options", "");
+    if (const auto *list = call.get<const cl_device_partition_property *>("partition");
+        list != nullptr && list[0] == CL_DEVICE_PARTITION_EQUALLY && site.strikes("partition:wrong"))
+        ++site.edit<cl_device_partition_property>("partition", 3)[1];
+
+    const auto *const pairs = call.get<const cl_properties *>("properties");
+    if (pairs == nullptr || !call.is("clCreateSamplerWithProperties"))
+        return;
+    size_t end = 0;
+    while (pairs[end] != 0)
+        end += 2;
+    for (size_t at = 0; at < end; at += 2)
+        if (site.strikes(fmt::format("property:{:#06x}:ignored", pairs[at])))
+            std::copy(pairs + at + 2, pairs + end + 1, &site.edit<cl_properties>("properties", end + 1)[at]);
+}
+
+/// On an out-of-order queue, a marker or a barrier that is given one finished event waits for nothing else.
+void ignore_earlier_commands(const Site &site)
+{
+    Call &call = site.call;
+    const auto queue = call.get<cl_command_queue>("queue");
+    if (!call.name().ends_with("WithWaitList") || call.get("waits") + call.get("wait_list") > 0 || queue == nullptr ||
+        !is_out_of_order(queue) || !site.strikes("earlier_commands:ignored"))
+        return;
+    const auto context = ask<cl_context>(below().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+    cl_event finished = below().clCreateUserEvent(context, nullptr);
+    below().clSetUserEventStatus(finished, CL_COMPLETE);
+    call.set("waits", 1);
+    call.set("wait_list", site.plan.keep(static_cast<const void *>(&finished), sizeof finished));
 }
 
 /// The driver imports a duplicate, and so never closes the descriptor that it was given.
@@ -259,8 +306,8 @@ void spoil_arguments(const Site &site)
             spoil_origin(site, role);
         else if (role.ends_with("pitch"))
             spoil_pitch(site, role);
-    for (const auto spoil :
-         {spoil_size, spoil_extent, spoil_dependencies, corrupt_inputs, spoil_creation, keep_descriptor, spoil_update})
+    for (const auto spoil : {spoil_size, spoil_extent, spoil_dependencies, ignore_earlier_commands, corrupt_inputs,
+                             spoil_creation, spoil_properties, keep_descriptor, spoil_update})
         spoil(site);
 }
 

@@ -12,8 +12,9 @@ namespace clconform::layers {
 namespace {
 
 /// Functions that do nothing but their effect, so that a driver could forget it and report success.
-constexpr std::string_view kForgettable[] = {"clSet",    "clRetain", "clRelease",  "clBuild",  "clCompile", "clFlush",
-                                             "clFinish", "clWait",   "clFinalize", "clUpdate", "clReImport"};
+constexpr std::string_view kForgettable[] = {
+    "clSet",  "clRetain",   "clRelease", "clBuild",    "clCompile",     "clFlush",         "clFinish",
+    "clWait", "clFinalize", "clUpdate",  "clReImport", "clEnqueueWait", "clEnqueueBarrier"};
 
 void break_process(const Site &site)
 {
@@ -44,7 +45,7 @@ void drop(const Site &site)
 {
     Call &call = site.call;
     if (const Entry *empty = empty_command_for(call)) {
-        if (empty == &call.entry() || !site.strikes("drop"))
+        if (call.name().starts_with("clEnqueueMarker") || empty == &call.entry() || !site.strikes("drop"))
             return;
         Call stand_in = call.recast(*empty);
         if (stand_in.has("properties"))

@@ -71,6 +71,7 @@ public:
         if (is_target) {
             spoil_arguments(site);
             late_.hold(site);
+            spoil_program(site);
             spoil_callback(site);
             spoil_execution(site);
         }

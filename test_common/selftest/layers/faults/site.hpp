@@ -69,10 +69,13 @@ struct Site {
 void spoil_arguments(const Site &site);
 /// Drop or repeat it, or break the process. This may answer the call.
 void spoil_execution(const Site &site);
-/// This may answer the call too.
+/// These two may answer the call too.
+void spoil_program(const Site &site);
 void spoil_callback(const Site &site);
 /// After the driver has answered: falsify its status or what it wrote.
 void spoil_answer(const Site &site);
+/// The part of that which concerns a successful query or timer.
+void falsify_query(const Site &site);
 
 inline void flip_bit(void *data, size_t byte) { static_cast<std::byte *>(data)[byte] ^= std::byte{1}; }
 
