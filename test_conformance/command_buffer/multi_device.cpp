@@ -2,8 +2,8 @@
 
 #include "fixture/accumulator.hpp"
 #include "fixture/mutable_launch.hpp"
-#include "fixture/queries.hpp"
 #include "harness/hold.hpp"
+#include "harness/queries.hpp"
 #include "opencl/discovery.hpp"
 
 #include <algorithm>

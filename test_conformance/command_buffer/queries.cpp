@@ -1,6 +1,6 @@
 // What devices and command buffers say about themselves.
 
-#include "fixture/queries.hpp"
+#include "harness/queries.hpp"
 #include "fixture/accumulator.hpp"
 
 #include <algorithm>

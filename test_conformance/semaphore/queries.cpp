@@ -1,3 +1,4 @@
+#include "harness/queries.hpp"
 #include "harness/hold.hpp"
 #include "support.hpp"
 
@@ -64,13 +65,14 @@ REGISTER_TEST_OVER(semaphore_info, creation, kCreations, .spec = "api:clGetSemap
     const Properties more = creation.lists_device ? device_list(t.device()) : Properties{};
     const Semaphore semaphore = api.create(context, more);
 
-    t.expect_equal("the context", api.info<cl_context>(semaphore.get(), kContext), context);
-    t.expect_equal("the type", api.info<cl_uint>(semaphore.get(), kType), kBinary);
-    t.expect_equal("the payload", api.info<Payload>(semaphore.get(), kPayload), 0);
-    expect_properties(t, api.info<Properties>(semaphore.get(), kProperties), binary_with(more));
-    const auto devices = api.info<std::vector<cl_device_id>>(semaphore.get(), kDeviceList);
-    if (t.expect_equal("the number of devices", devices.size(), 1))
-        t.expect_equal("the device", devices[0], t.device().id());
+    const auto expect_info = [&](const char *what, Info name, const Answer &answer) {
+        expect_answer(t, what, std::bind_front(api.get_info, semaphore.get(), name), answer);
+    };
+    expect_info("the context", kContext, answers::is(context));
+    expect_info("the type", kType, answers::is(cl_uint{kBinary}));
+    expect_info("the payload", kPayload, answers::is(Payload{0}));
+    expect_info("the properties", kProperties, answers::is(binary_with(more)));
+    expect_info("the devices", kDeviceList, answers::is(t.device().id()));
 }
 
 REGISTER_TEST(reference_count, .spec = "api:clRetainSemaphoreKHR api:clReleaseSemaphoreKHR",

@@ -1,6 +1,6 @@
 // clGetMutableCommandInfoKHR, and the device's claims.
 
-#include "fixture/queries.hpp"
+#include "harness/queries.hpp"
 #include "fixture/mutable_launch.hpp"
 
 namespace clconform::command_buffer::mutable_dispatch {

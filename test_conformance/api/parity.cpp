@@ -1,0 +1,127 @@
+#include "harness/test.hpp"
+
+// Queries and handles. The names about kernels, launches and queues are in objects/parity.cpp.
+REGISTER_PARITY(
+    "api/test_api", {"get_platform_ids", "platform_list device_list device_list_by_type device_list_default"},
+    {"get_platform_info", "query_hardware/platform"}, {"platform_extensions", "extensions_of_platform"},
+    {"get_device_info", "query_hardware/device"},
+    {"get_device_info_31", "query_hardware/device/*UID* query_hardware/device/*SPIRV* query_hardware/device/*DOT_* "
+                           "extensions_required/3_1"},
+    {"get_device_info_comparability", "device_list query_hardware/device/CL_DEVICE_PLATFORM"},
+    {"get_context_info", "query_runtime/context/one_device"},
+    {"get_context_info_mult_devices", "query_runtime/context/two_devices sub_device_with_parent"},
+    {"get_buffer_info", "query_memory/object/*buffer*"},
+    {"buffer_properties_queries", "query_memory/object/buffer*/CL_MEM_PROPERTIES"},
+    {"image_properties_queries", "query_memory/object/image*/CL_MEM_PROPERTIES"},
+    {"get_image1d_info",
+     "query_memory/*/image_1d/* query_memory/*/image_1d_pitched/* query_memory/*/image_1d_buffer/*"},
+    {"get_image1d_array_info", "query_memory/*/image_1d_array*"},
+    {"get_image2d_info",
+     "query_memory/*/image_2d/* query_memory/*/image_2d_pitched/* query_memory/*/image_2d_deprecated/*"},
+    {"get_image2d_array_info", "query_memory/*/image_2d_array*"}, {"get_image3d_info", "query_memory/*/image_3d*"},
+    {"get_program_info_kernel_names", "query_code/program query_refuses/program"}, {"binary_get", "query_binaries"},
+    {"binary_create", "query_binaries query_code/program/from_binary"},
+    {"retain_mem_object_single", "handle_count/buffer"}, {"retain_mem_object_multiple", "handle_count/*buffer"},
+    {"retain_queue_single", "handle_count/queue"}, {"retain_queue_multiple", "handle_count/queue"},
+    {"context_destructor_callback", "destructors_of_context"},
+    {"mem_object_destructor_callback", "destructors_of_memory"}, {"create_context_from_type", "context_of_type/own"},
+    {"create_context_from_type_device_type_all", "context_of_type/all"},
+    {"create_context_from_type_device_type_default", "context_of_type/default"},
+    {"spirv_query_requirements", "spirv_required"}, {"spirv_query_dependencies", "spirv_dependencies"});
+
+// Errors.
+REGISTER_PARITY("api/test_api", {"negative_get_platform_ids", "platform_list_rejects"},
+                {"negative_get_platform_info", "query_rejects/clGetPlatformInfo query_short_room/platform"},
+                {"negative_get_device_ids", "device_list_rejects device_list_by_type"},
+                {"negative_get_device_info", "query_rejects/clGetDeviceInfo query_short_room/device"},
+                {"negative_get_context_info", "query_rejects/clGetContextInfo query_short_room/context"},
+                {"negative_get_command_queue_info",
+                 "query_rejects/clGetCommandQueueInfo query_short_room/queue query_refuses/queue"},
+                {"negative_get_host_timer", "timer_rejects/host feature_absent/timers"},
+                {"negative_get_device_and_host_timer", "timer_rejects/paired feature_absent/timers"},
+                {"negative_retain_device", "handle_null/device"}, {"negative_release_device", "handle_null/device"},
+                {"negative_retain_context", "handle_null/context"}, {"negative_release_context", "handle_null/context"},
+                {"negative_retain_command_queue", "handle_null/queue"},
+                {"negative_release_command_queue", "handle_null/queue"},
+                {"negative_create_sub_devices", "sub_device_rejects"},
+                {"negative_create_context", "context_rejects/list"},
+                {"negative_create_context_from_type", "context_rejects/type"},
+                {"negative_set_context_destructor_callback", "destructors_of_context_reject"},
+                {"negative_enqueue_map_image", "map_image_rejects"},
+                {"negative_enqueue_marker_with_wait_list", "marker_rejects"});
+
+// Limits.
+REGISTER_PARITY(
+    "api/test_api", {"min_image_formats", "formats_required"},
+    {"min_data_type_align_size_alignment",
+     "limit_addresses query_hardware/device/*_ALIGN query_hardware/device/*_ALIGN_SIZE"},
+    {"min_max_address_bits", "limit_addresses query_hardware/device/CL_DEVICE_ADDRESS_BITS"},
+    {"min_max_compute_units", "query_hardware/device/CL_DEVICE_MAX_COMPUTE_UNITS"},
+    {"min_max_constant_args", "limit_constant_arguments query_hardware/device/CL_DEVICE_MAX_CONSTANT_ARGS"},
+    {"min_max_constant_buffer_size", "limit_constant_size query_hardware/device/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"},
+    {"min_max_device_version", "version_strings extensions_required"},
+    {"min_max_language_version", "version_of_language version_list_of_languages"},
+    {"min_max_single_fp_config", "query_hardware/device/CL_DEVICE_SINGLE_FP_CONFIG"},
+    {"min_max_double_fp_config", "query_hardware/device/CL_DEVICE_DOUBLE_FP_CONFIG"},
+    {"min_max_execution_capabilities", "query_hardware/device/CL_DEVICE_EXECUTION_CAPABILITIES"},
+    {"min_max_queue_properties", "query_hardware/device/CL_DEVICE_QUEUE_ON_*_PROPERTIES"},
+    {"min_max_image_2d_width", "*/CL_DEVICE_IMAGE2D_MAX_WIDTH"},
+    {"min_max_image_2d_height", "*/CL_DEVICE_IMAGE2D_MAX_HEIGHT"},
+    {"min_max_image_3d_width", "*/CL_DEVICE_IMAGE3D_MAX_WIDTH"},
+    {"min_max_image_3d_height", "*/CL_DEVICE_IMAGE3D_MAX_HEIGHT"},
+    {"min_max_image_3d_depth", "*/CL_DEVICE_IMAGE3D_MAX_DEPTH"},
+    {"min_max_image_array_size", "*/CL_DEVICE_IMAGE_MAX_ARRAY_SIZE"},
+    {"min_max_image_buffer_size", "*/CL_DEVICE_IMAGE_MAX_BUFFER_SIZE"},
+    {"min_max_kernel_preferred_work_group_size_multiple", "query_code/work_group"},
+    {"min_max_local_mem_size", "limit_local_size query_hardware/device/CL_DEVICE_LOCAL_MEM_SIZE"},
+    {"min_max_mem_alloc_size", "limit_allocation query_hardware/device/CL_DEVICE_MAX_MEM_ALLOC_SIZE"},
+    {"min_max_parameter_size", "limit_argument_* query_hardware/device/CL_DEVICE_MAX_PARAMETER_SIZE"},
+    {"min_max_read_image_args", "limit_image_arguments/read_only query_hardware/device/CL_DEVICE_MAX_READ_IMAGE_ARGS"},
+    {"min_max_write_image_args", "limit_image_arguments/*write* query_hardware/device/*_WRITE_IMAGE_ARGS"},
+    {"min_max_samplers", "limit_samplers query_hardware/device/CL_DEVICE_MAX_SAMPLERS"},
+    {"min_max_thread_dimensions", "limit_work_group query_hardware/device/CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"},
+    {"min_max_work_group_size", "limit_work_group query_hardware/device/CL_DEVICE_MAX_WORK_GROUP_SIZE"},
+    {"min_max_work_items_sizes", "limit_work_group query_hardware/device/CL_DEVICE_MAX_WORK_ITEM_SIZES"});
+
+// Optional features.
+REGISTER_PARITY(
+    "api/test_api", {"consistency_2d_image_from_buffer", "feature_*/2d_image_from_buffer"},
+    {"consistency_3d_image_writes", "feature_*/3d_image_writes"},
+    {"consistency_depth_images", "feature_claims/depth_images"},
+    {"consistency_device_and_host_timer", "feature_absent/timers query_hardware/platform/*_TIMER_RESOLUTION"},
+    {"consistency_device_enqueue", "feature_claims/device_enqueue feature_absent/device_enqueue query_refuses/queue "
+                                   "query_hardware/device/*_ON_DEVICE_*"},
+    {"consistency_il_programs", "feature_absent/intermediate_languages version_list/intermediate_languages"},
+    {"consistency_memory_model", "feature_claims/atomic_* query_hardware/device/CL_DEVICE_ATOMIC_*"},
+    {"consistency_missing_compiler", "feature_absent/compiler"},
+    {"consistency_missing_linker", "feature_absent/linker"},
+    {"consistency_non_uniform_work_group", "feature_absent/non_uniform_groups"},
+    {"consistency_pipes", "feature_*/pipes query_refuses/pipe query_hardware/device/*PIPE*"},
+    {"consistency_prog_ctor_dtor", "feature_absent/program_destructors query_code/program/constructors"},
+    {"consistency_progvar",
+     "feature_claims/global_variables query_code/build/finished query_hardware/device/*_VARIABLE_*"},
+    {"consistency_read_write_images", "feature_*/read_write_images"},
+    {"consistency_requirements_fp16", "query_hardware/device/*HALF*"},
+    {"consistency_requirements_fp64", "feature_claims/fp64 query_hardware/device/*DOUBLE*"},
+    {"consistency_subgroups", "feature_*/sub_groups query_hardware/device/*SUB_GROUP*"},
+    {"consistency_svm", "feature_absent/svm query_memory/object/buffer_used/CL_MEM_USES_SVM_POINTER"});
+
+REGISTER_PARITY("computeinfo/test_computeinfo", {"computeinfo", "query_hardware version_strings"},
+                {"conformance_version", "query_hardware/device/CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED"},
+                {"device_uuid", "query_hardware/device/*UID* query_hardware/device/CL_DEVICE_NODE_MASK"},
+                {"extended_versioning", "version_number version_list query_hardware/*_WITH_VERSION"},
+                {"pci_bus_info", "query_hardware/device/CL_DEVICE_PCI_BUS_INFO_KHR"});
+
+REGISTER_PARITY("device_partition/test_device_partition", {"partition_equally", "sub_device_*/equally/*"},
+                {"partition_by_counts", "sub_device_*/counts/*"},
+                {"partition_by_affinity_domain_numa", "sub_device_*/affinity/numa"},
+                {"partition_by_affinity_domain_l4_cache", "sub_device_*/affinity/l4"},
+                {"partition_by_affinity_domain_l3_cache", "sub_device_*/affinity/l3"},
+                {"partition_by_affinity_domain_l2_cache", "sub_device_*/affinity/l2"},
+                {"partition_by_affinity_domain_l1_cache", "sub_device_*/affinity/l1"},
+                {"partition_by_affinity_domain_next_partitionable", "sub_device_*/affinity/next"},
+                {"partition_all", "sub_device_units sub_device_work sub_device_nested"});
+
+REGISTER_PARITY("device_timer/test_device_timer",
+                {"device_and_host_timers", "timer_host_timebase timer_profiling_timebase timer_unit"},
+                {"timer_resolution_queries", "query_hardware/*_TIMER_RESOLUTION timer_unit"});
