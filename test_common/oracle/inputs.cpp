@@ -141,9 +141,7 @@ private:
     Random &random_;
 };
 
-} // namespace
-
-std::vector<double> hard_values(const Format &format)
+std::vector<Operands> hard_values(const Format &format)
 {
     const int top = format.top(), precision = format.precision();
     std::vector<double> centres{std::sqrt(format.greatest()), std::sqrt(format.least_normal()), 1 / format.greatest(),
@@ -156,29 +154,58 @@ std::vector<double> hard_values(const Format &format)
     for (const double exponent : {top + 1, top + 2, top - 1, top + precision - 2, top + precision - 1, precision + 1})
         centres.insert(centres.end(), {exponent, exponent * std::numbers::ln2, exponent * std::log10(2.0)});
 
-    std::vector<double> values;
+    std::vector<Operands> values;
     for (const double centre : centres)
         if (const double value = format.nearest(centre); std::isfinite(value))
             for (const double each : {format.next(value, 0), value, format.next(value, HUGE_VAL)})
-                values.insert(values.end(), {each, -each});
+                values.insert(values.end(), {Operands{each}, Operands{-each}});
     return values;
+}
+
+std::vector<Operands> hard_pairs(const Format &format)
+{
+    const double least = format.least_normal(), small = std::sqrt(least), large = std::sqrt(format.greatest());
+    std::vector<Operands> pairs;
+    for (const double scale : {least / 2, small / 4, small * 64, large / 2, large * 2, format.greatest() / 2})
+        for (const double ratio : {1.0, 0.75, 1.0 / 24, 1.0 / 1000})
+            for (const double x : {1.2712 * scale, -1.5 * scale})
+                pairs.insert(pairs.end(), {Operands{x, x * ratio}, Operands{x * ratio, -x}});
+    return pairs;
+}
+
+/// Each value becomes one that its operand can hold.
+Operands held(Operands v, const Function &function, const Format &format)
+{
+    for (size_t i = 0; i < function.values(); ++i)
+        if (!function.is_integer_operand(i))
+            v[i] = format.nearest(v[i]);
+        else
+            v[i] = std::isnan(v[i]) ? 0 : static_cast<int32_t>(std::clamp<double>(v[i], INT32_MIN, INT32_MAX));
+    return v;
+}
+
+} // namespace
+
+std::vector<Operands> hard_inputs(const Function &function, const Format &format)
+{
+    if (function.lanes > 0 || function.values() > 2)
+        return {};
+    std::vector<Operands> inputs = function.values() == 1 ? hard_values(format) : hard_pairs(format);
+    for (Operands &input : inputs)
+        input = held(input, function, format);
+    return inputs;
 }
 
 Operands draw(const Function &function, const Format &format, Random &random)
 {
     Shapes shapes(format, random);
     const size_t values = function.values();
-    Operands v = function.lanes > 0               ? shapes.vectors(function.lanes)
-                 : values == 1                    ? shapes.one()
-                 : values == 3                    ? shapes.three()
-                 : function.is_integer_operand(1) ? shapes.with_integer()
-                                                  : shapes.two();
-    for (size_t i = 0; i < values; ++i)
-        if (!function.is_integer_operand(i))
-            v[i] = format.nearest(v[i]);
-        else
-            v[i] = std::isnan(v[i]) ? 0 : static_cast<int32_t>(std::clamp<double>(v[i], INT32_MIN, INT32_MAX));
-    return v;
+    const Operands v = function.lanes > 0               ? shapes.vectors(function.lanes)
+                       : values == 1                    ? shapes.one()
+                       : values == 3                    ? shapes.three()
+                       : function.is_integer_operand(1) ? shapes.with_integer()
+                                                        : shapes.two();
+    return held(v, function, format);
 }
 
 } // namespace clconform::oracle

@@ -7,8 +7,8 @@
 
 namespace clconform::oracle {
 
-/// For functions of one operand: where results overflow, underflow or cancel, with the neighbours of each.
-std::vector<double> hard_values(const Format &format);
+/// Where results overflow, underflow or cancel, with the neighbours of each, and where real drivers have gone wrong.
+std::vector<Operands> hard_inputs(const Function &function, const Format &format);
 
 /// A random input of a telling shape, such as a tie, a cancellation or a near multiple of pi. Each of its values is one
 /// that the operand can hold.

@@ -57,15 +57,16 @@ numerics::Function call_of(const Function &function, Type type, const Form &form
 
 void add_inputs(numerics::Function &call, const Function &function, const Format &format)
 {
-    if (function.values() == 1)
-        for (const double value : oracle::hard_values(format))
-            call.hard_inputs.push_back({float_bits(format.scalar, value)});
-    call.draw = [&function, format](std::span<numerics::Input> lanes, Random &random) {
-        const oracle::Operands values = oracle::draw(function, format, random);
+    const auto encode = [&function, format](const oracle::Operands &values, std::span<numerics::Input> lanes) {
         for (size_t i = 0; i < function.values(); ++i)
             lanes[i % lanes.size()][i / lanes.size()] = function.is_integer_operand(i)
                                                             ? static_cast<uint32_t>(static_cast<int32_t>(values[i]))
                                                             : float_bits(format.scalar, values[i]);
+    };
+    for (const oracle::Operands &values : oracle::hard_inputs(function, format))
+        encode(values, {&call.hard_inputs.emplace_back(), 1});
+    call.draw = [=, &function](std::span<numerics::Input> lanes, Random &random) {
+        encode(oracle::draw(function, format, random), lanes);
     };
     if (format.scalar == Scalar::f64)
         call.samples = kDoubleSamples;

@@ -90,7 +90,8 @@ Function nextafter()
         const bool leaps = format.flushes && x == 0 && std::islessgreater(y, 0.0);
         return leaps ? std::copysign(format.least_normal(), y) : format.next(x, y);
     };
-    return {"nextafter", "vv", {kExact}, {{{exactly(strict), exactly(over_subnormals)}}}};
+    const auto leeway = [](const Point &p) { return p.format.flushes ? of_selection(p) : Leeway{}; };
+    return {"nextafter", "vv", {kExact}, {{{exactly(strict), exactly(over_subnormals)}, leeway}}};
 }
 
 /// A driver may give more than the quotient's lower seven bits.

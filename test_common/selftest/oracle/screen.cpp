@@ -39,8 +39,7 @@ std::vector<Operands> inputs_for(const Function &function, const Format &format,
                 Operands &input = inputs.emplace_back(fewer);
                 input[i] = number(i, bits);
             }
-    for (const double value : hard_values(format))
-        inputs.push_back({value, 3, 1});
+    std::ranges::copy(hard_inputs(function, format), std::back_inserter(inputs));
     for (size_t turn = 0; turn < samples; ++turn) {
         inputs.push_back(draw(function, format, random));
         Operands &spread = inputs.emplace_back(inputs.back());
