@@ -25,6 +25,28 @@ Functions with_scalar_forms()
                 [](const Function &function) { return function.operands.find_first_of("sk") != std::string::npos; });
 }
 
+/// Many drivers get these wrong for infinities, NaNs or zeros. Those have cases of their own, so that such a known
+/// defect does not hide a loss of accuracy.
+bool has_special_cases(const Function &function)
+{
+    constexpr std::string_view kNames[] = {"clamp", "sign", "step", "distance", "length", "normalize"};
+    return std::ranges::any_of(kNames, [&](std::string_view name) { return function.name.starts_with(name); });
+}
+
+Functions without_special_cases(Functions functions)
+{
+    for (Function &function : functions)
+        for (Output &output : function.outputs)
+            if (has_special_cases(function))
+                output.leeway = [usual = output.leeway, values = function.values()](const Point &p) {
+                    const auto operands = std::span(p.operands).first(values);
+                    const bool is_ordinary = std::ranges::all_of(operands, [](double x) { return std::isfinite(x); }) &&
+                                             std::ranges::any_of(operands, [](double x) { return x != 0; });
+                    return only_if(is_ordinary, usual ? usual(p) : Leeway{});
+                };
+    return functions;
+}
+
 REGISTER_TEST_OVER(builtin, row, in_types(math_functions()),
                    .spec = "c:math-functions c:relative-error-as-ulps c:edge-case-behavior",
                    .rule = "A math function is within its bound in ULP, and exact where its result is prescribed.",
@@ -49,14 +71,15 @@ REGISTER_TEST_OVER(
     expect_accurate(t, row);
 }
 
-REGISTER_TEST_OVER(common, row, in_types(common_functions()), .spec = "c:common-functions c:relative-error-as-ulps",
+REGISTER_TEST_OVER(common, row, in_types(without_special_cases(common_functions())),
+                   .spec = "c:common-functions c:relative-error-as-ulps",
                    .rule = "A common function gives what its formula does, within its tolerance.", .batch = kBatch)
 {
     expect_accurate(t, row);
 }
 
 REGISTER_TEST_OVER(
-    geometric, row, in_types(geometric_functions()),
+    geometric, row, in_types(without_special_cases(geometric_functions())),
     .spec = "c:geometric-functions c:relative-error-as-ulps c:additional-requirements-beyond-c99-tc2",
     .rule = "A geometric function is within its tolerance, and no length overflows or underflows on the way.")
 {
