@@ -21,7 +21,7 @@ clconform_embed(clconform_common FUNCTION shipped_baselines BASE "${baselines}" 
 
 set(page "${CMAKE_CURRENT_SOURCE_DIR}/report/page")
 clconform_embed(clconform_common FUNCTION report_page_files BASE "${page}"
-    FILES "${page}/report.html" "${page}/report.css" "${page}/report.js" "${page}/accuracy.js")
+    FILES "${page}/report.html" "${page}/report.css" "${page}/report.js" "${page}/accuracy.js" "${page}/coverage.js")
 
 # The header that every test includes, precompiled once for all areas. It is an executable so that its flags are theirs.
 file(CONFIGURE OUTPUT test_header.cpp CONTENT "int main() {}\n")

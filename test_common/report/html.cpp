@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "report/abridge.hpp"
+#include "report/coverage.hpp"
 #include "report/json.hpp"
 #include "report/output_file.hpp"
 #include "report/result_text.hpp"
@@ -65,6 +66,25 @@ Json comparison_json(const Comparison &comparison)
             {"groups", std::move(groups)}};
 }
 
+/// Null unless the run was traced.
+Json coverage_json(const RecordedRun &run)
+{
+    const fs::path trace = fs::path(run.path()).replace_filename(kTraceName);
+    if (!fs::exists(trace))
+        return {};
+    Coverage coverage;
+    coverage.add_trace(trace.string());
+    Json entry_points = Json::array();
+    for (const auto &[function, entry_point] : coverage.entry_points()) {
+        Json errors = Json::array();
+        for (const auto &[name, error] : entry_point.errors)
+            errors.push_back(Json::array({name, Coverage::kStateNames.at(static_cast<size_t>(error.state)),
+                                          visible_line(error.example.empty() ? error.excuse : error.example)}));
+        entry_points.push_back(Json::array({function, entry_point.is_called, std::move(errors)}));
+    }
+    return {{"summary", coverage.summary()}, {"entry_points", std::move(entry_points)}};
+}
+
 /// The data that page/report.js reads. Its long lists are written an item at a time.
 class PageData {
 public:
@@ -82,6 +102,7 @@ public:
         const Json facts{{"header", made_visible(header)},
                          {"verdicts", kVerdictNames},
                          {"standings", kStandingNames},
+                         {"coverage", coverage_json(run_)},
                          {"comparison", comparison != nullptr ? comparison_json(*comparison) : Json()}};
         out_ << "{\"facts\":" << script_json(facts) << ",\n\"areas\":[";
         const char *separator = "";
@@ -170,7 +191,7 @@ void write_html(RecordedRun &run, const std::string &path, const Comparison *com
                                                   : "skipped"},
         {"{{summary}}", run.summary()},
         {"/*{{style}}*/", page_file("report.css")},
-        {"/*{{script}}*/", page_file("report.js") + page_file("accuracy.js")},
+        {"/*{{script}}*/", page_file("report.js") + page_file("accuracy.js") + page_file("coverage.js")},
     };
     std::string page = page_file("report.html");
     for (const auto &[slot, text] : slots)

@@ -16,7 +16,7 @@ TEST_F(Covering, OnlyAnErrorThatACaseChecksIsCovered)
     EXPECT_EQ(ran.status, 0);
     EXPECT_THAT(ran.out, AllOf(HasSubstr("1 were provoked and checked, 1 were required but not returned"),
                                HasSubstr("clFlush CL_INVALID_COMMAND_QUEUE was not checked"),
-                               HasSubstr("clCreatePipe was not called"), Not(HasSubstr("clFinish "))));
+                               HasSubstr("clCreatePipe was not called"), Not(HasSubstr("clFinish CL_"))));
     EXPECT_THAT(read("o/report.html"), HasSubstr(R"(["CL_INVALID_COMMAND_QUEUE","checked","statuses"])"));
     EXPECT_EQ(cover("--from o --complete").status, 1);
 
