@@ -87,6 +87,14 @@ REGISTER_TEST_OVER(
 }
 
 REGISTER_TEST_OVER(
+    special_operand, row, in_types(only(joined({common_functions(), geometric_functions()}), has_special_cases)),
+    .spec = "c:common-functions c:geometric-functions c:additional-requirements-beyond-c99-tc2",
+    .rule = "A common or geometric function also gives what the text says for infinities, NaNs and zeros.")
+{
+    expect_accurate(t, row);
+}
+
+REGISTER_TEST_OVER(
     fast_geometric, row, in_types(fast_geometric_functions(), set_of(Scalar::f32)),
     .spec = "c:geometric-functions c:relative-error-as-ulps",
     .rule = "A fast_ geometric function is within about 8192 ULP, where the sum of the squares is a normal float.")

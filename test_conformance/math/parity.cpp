@@ -1,12 +1,13 @@
 #include "harness/test.hpp"
 
-REGISTER_PARITY("commonfns/test_commonfns", {"clamp", "common/clamp"}, {"clamp_scalar_bounds", "scalar_operand/clamp"},
-                {"degrees", "common/degrees"}, {"fmax", "builtin/fmax"}, {"fmaxf", "scalar_operand/fmax"},
-                {"fmin", "builtin/fmin"}, {"fminf", "scalar_operand/fmin"}, {"max", "common/max"},
-                {"maxf", "scalar_operand/max"}, {"min", "common/min"}, {"minf", "scalar_operand/min"},
-                {"mix", "common/mix"}, {"mixf", "scalar_operand/mix"}, {"radians", "common/radians"},
-                {"sign", "common/sign"}, {"smoothstep", "common/smoothstep"},
-                {"smoothstepf", "scalar_operand/smoothstep"}, {"step", "common/step"},
+REGISTER_PARITY("commonfns/test_commonfns", {"clamp", "common/clamp special_operand/clamp"},
+                {"clamp_scalar_bounds", "scalar_operand/clamp"}, {"degrees", "common/degrees"},
+                {"fmax", "builtin/fmax"}, {"fmaxf", "scalar_operand/fmax"}, {"fmin", "builtin/fmin"},
+                {"fminf", "scalar_operand/fmin"}, {"max", "common/max"}, {"maxf", "scalar_operand/max"},
+                {"min", "common/min"}, {"minf", "scalar_operand/min"}, {"mix", "common/mix"},
+                {"mixf", "scalar_operand/mix"}, {"radians", "common/radians"},
+                {"sign", "common/sign special_operand/sign"}, {"smoothstep", "common/smoothstep"},
+                {"smoothstepf", "scalar_operand/smoothstep"}, {"step", "common/step special_operand/step"},
                 {"stepf", "scalar_operand/step"});
 
 REGISTER_PARITY("contractions/test_contractions", {"contractions_double_0", "contraction/product_plus/double"},
@@ -27,11 +28,12 @@ REGISTER_PARITY("contractions/test_contractions", {"contractions_double_0", "con
                 {"contractions_float_7", "contraction/negated_minus_product/float"});
 
 REGISTER_PARITY("geometrics/test_geometrics", {"geom_cross", "geometric/cross*"},
-                {"geom_distance", "geometric/distance*"}, {"geom_dot", "geometric/dot*"},
+                {"geom_distance", "geometric/distance* special_operand/distance*"}, {"geom_dot", "geometric/dot*"},
                 {"geom_fast_distance", "fast_geometric/fast_distance*"},
                 {"geom_fast_length", "fast_geometric/fast_length*"},
-                {"geom_fast_normalize", "fast_geometric/fast_normalize*"}, {"geom_length", "geometric/length*"},
-                {"geom_normalize", "geometric/normalize*"});
+                {"geom_fast_normalize", "fast_geometric/fast_normalize*"},
+                {"geom_length", "geometric/length* special_operand/length*"},
+                {"geom_normalize", "geometric/normalize* special_operand/normalize*"});
 
 REGISTER_PARITY(
     "math_brute_force/test_bruteforce", {"acos", "builtin/acos relaxed/acos"}, {"acosh", "builtin/acosh relaxed/acosh"},

@@ -244,7 +244,7 @@ std::vector<InputSet> input_sets(const Function &function, Level level, const Ra
     const size_t bits =
         std::transform_reduce(function.operands.begin(), function.operands.end(), size_t{0}, std::plus(), bit_count);
     std::vector<InputSet> sets{special_set(function, random.fork(0))};
-    if (bits <= 32 && (level == Level::exhaustive || uint64_t{1} << bits <= samples)) {
+    if (bits <= 32 && samples > 0 && (level == Level::exhaustive || uint64_t{1} << bits <= samples)) {
         const Enumeration all(function);
         sets.push_back({all.total(), false, all});
     } else if (samples > 0) {
