@@ -1,6 +1,7 @@
 #include "harness/memory_model.hpp"
 
 #include "opencl/extensions/immutable_memory.hpp"
+#include "opencl/svm_allocation.hpp"
 
 #include <algorithm>
 
@@ -220,8 +221,8 @@ const ModelImage &MemoryModel::adopt(ModelImage image)
 
 const ModelPointer &MemoryModel::svm(size_t size, cl_svm_mem_flags flags, Where where)
 {
-    const ModelPointer &pointer =
-        add(pointers_, {{{}, random_contents(size)}, t_.svm_memory(size, flags, where).data(), true}, "SVM");
+    auto *const address = static_cast<std::byte *>(t_.keep(allocate_svm(context_, flags, size, 0, where)).get());
+    const ModelPointer &pointer = add(pointers_, {{{}, random_contents(size)}, address, true}, "SVM");
     CL_CHECK(clEnqueueSVMMemcpy(queue_, CL_TRUE, pointer.address, copy_of(pointer.expected).data(), size, 0, nullptr,
                                 nullptr));
     return pointer;

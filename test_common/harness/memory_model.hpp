@@ -44,7 +44,6 @@ public:
     /// An object that the test has created, and keeps, itself.
     const ModelBuffer &adopt(ModelBuffer buffer);
     const ModelImage &adopt(ModelImage image);
-    /// In `t.context()` only.
     const ModelPointer &svm(size_t size, cl_svm_mem_flags flags = CL_MEM_READ_WRITE, Where where = Where::current());
     const ModelPointer &host(size_t size);
 

@@ -2,6 +2,7 @@
 
 #include "harness/environment.hpp"
 #include "numeric/samples.hpp"
+#include "opencl/svm_allocation.hpp"
 
 #include <deque>
 
@@ -11,11 +12,6 @@ namespace {
 constexpr size_t kGuardBytes = 256;
 /// How much of its buffers' first contents a case keeps for a bug report. The seed gives the rest again.
 constexpr size_t kKeptBuffers = 16, kKeptBufferBytes = size_t{256} << 10U;
-
-struct SvmDeleter {
-    cl_context context;
-    void operator()(void *address) const { clSVMFree(context, address); }
-};
 
 void skip_unless_buildable(const Device &device)
 {
@@ -124,10 +120,7 @@ std::span<std::byte> Test::host_memory(size_t size, size_t alignment)
 
 std::span<std::byte> Test::svm_memory(size_t size, cl_svm_mem_flags flags, Where where)
 {
-    void *const address = clSVMAlloc(context(), flags, size, 0);
-    if (address == nullptr)
-        throw Failure(fmt::format("clSVMAlloc returned NULL for {} bytes", size), where);
-    keep_shared(std::shared_ptr<void>(address, SvmDeleter{context()}));
+    void *const address = keep(allocate_svm(context(), flags, size, 0, where)).get();
     CL_CHECK(clEnqueueSVMMemcpy(queue(), CL_TRUE, address, state_->junk.bytes(size).data(), size, 0, nullptr, nullptr));
     return {static_cast<std::byte *>(address), size};
 }
