@@ -3,6 +3,7 @@
 #include "harness/float_model.hpp"
 #include "oracle/inputs.hpp"
 #include "oracle/judge.hpp"
+#include "oracle/screen.hpp"
 
 namespace clconform::math {
 namespace {
@@ -10,8 +11,9 @@ namespace {
 using oracle::Format;
 using oracle::Function;
 
-/// Every sample of a double goes through MPFR. The standard level still has each binade twice, in each sign.
-constexpr numerics::SampleCounts kDoubleSamples{384, 1U << 14U, 1U << 24U};
+constexpr numerics::SampleCounts kScreenedSamples{768, 1U << 17U, 1U << 28U};
+/// Where every sample goes through MPFR. The standard level still has each binade of a double twice, in each sign.
+constexpr numerics::SampleCounts kSlowSamples{384, 20'000, 1U << 24U};
 
 Format format_on(const Device &device, Scalar scalar, const Form &form)
 {
@@ -68,8 +70,7 @@ void add_inputs(numerics::Function &call, const Function &function, const Format
     call.draw = [=, &function](std::span<numerics::Input> lanes, Random &random) {
         encode(oracle::draw(function, format, random), lanes);
     };
-    if (format.scalar == Scalar::f64)
-        call.samples = kDoubleSamples;
+    call.samples = oracle::has_screen({function, 0, format}) ? kScreenedSamples : kSlowSamples;
 }
 
 /// Any result is allowed, but each overload must exist, and the kernel must go on after it.
