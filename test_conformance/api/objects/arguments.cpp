@@ -3,6 +3,7 @@
 #include "harness/hold.hpp"
 #include "objects/probe.hpp"
 #include "opencl/spirv.hpp"
+#include "platform/claims.hpp"
 
 #include <array>
 #include <atomic>
@@ -109,10 +110,8 @@ struct Call {
 
 Need needs_platform_before_3_1()
 {
-    return needs::that("a platform before OpenCL 3.1", [](const Device &device) {
-        const auto text = CL_QUERY(std::string, clGetPlatformInfo, device.platform(), CL_PLATFORM_VERSION);
-        return Version::parse(text, "OpenCL ") < Version{3, 1};
-    });
+    return needs::that("a platform before OpenCL 3.1",
+                       [](const Device &device) { return claims::platform_version(device) < Version{3, 1}; });
 }
 
 std::vector<Misuse<Call>> misuses()

@@ -97,6 +97,17 @@ REGISTER_TEST_OVER(clone_arguments, scenario, kScenarios, .spec = kSpec,
     scenario.check(t, source);
 }
 
+REGISTER_TEST(clone_null_argument, .spec = kSpec, .rule = "A buffer argument that is NULL stays so in a clone.",
+              .needs = {needs::version(2, 1)})
+{
+    const Kernel source = t.kernel("kernel void entry(global uint *out, global uint *none) { *out = none ? 1 : 2; }");
+    const Buffer out = t.poisoned({Scalar::u32}, 1);
+    set_arguments(source, {out, out});
+    set_arguments(source, {out, cl_mem{}});
+    t.run(clone_of(t, source), 1, {});
+    t.expect_contents(out, std::vector<cl_uint>{2});
+}
+
 constexpr auto kReadOutside = R"cl(
 kernel void entry(global uint *out, read_only image2d_t image, sampler_t sampler)
 {

@@ -1,5 +1,6 @@
 #include "harness/device_sets.hpp"
 #include "objects/supplies.hpp"
+#include "platform/claims.hpp"
 
 namespace clconform::objects {
 namespace {
@@ -9,10 +10,7 @@ constexpr auto kSpec = "api:clCreateCommandQueueWithProperties", kDefaultSpec = 
 Need needs_replaceable_default()
 {
     return needs::that("a replaceable default on-device queue", [](const Device &device) {
-        if (device.version() < Version{3, 0})
-            return device.version() >= Version{2, 1};
-        return (device.info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES) &
-                CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT) != 0;
+        return !needs_device_queues()(device) && claims::replaceable_device_queue(device);
     });
 }
 
@@ -143,7 +141,7 @@ std::vector<Misuse<Call>> misuses()
         {"foreign_device",
          {CL_INVALID_DEVICE, CL_INVALID_COMMAND_QUEUE},
          [](Call &c, Test &t) { c.device = usable_devices(t.device())[1].id(); },
-         device_sources().front().needs},
+         {needs_second_device()}},
         {"null_queue", queue, [](Call &c, Test &) { c.queue = nullptr; }},
         {"host_queue", queue, [](Call &c, Test &t) { c.queue = t.queue(); }},
     };
@@ -166,8 +164,11 @@ REGISTER_TEST(replace_default_queue_unsupported, .spec = kDefaultSpec,
               .needs = {needs::version(3, 0),
                         needs_no("a replaceable default on-device queue", needs_replaceable_default())})
 {
-    const cl_command_queue queue = needs_device_queues()(t.device()) ? t.queue() : new_device_queue(t);
-    CL_EXPECT(t, clSetDefaultDeviceCommandQueue(t.context(), t.device().id(), queue), {CL_INVALID_OPERATION});
+    const bool has_none = needs_device_queues()(t.device()).has_value();
+    const cl_command_queue queue = has_none ? t.queue() : new_device_queue(t);
+    const Errors errors =
+        has_none ? Errors{CL_INVALID_OPERATION, CL_INVALID_COMMAND_QUEUE} : Errors{CL_INVALID_OPERATION};
+    CL_EXPECT(t, clSetDefaultDeviceCommandQueue(t.context(), t.device().id(), queue), errors);
 }
 
 } // namespace

@@ -96,11 +96,11 @@ REGISTER_TEST_OVER(
     Gate &gate = t.gate();
     Queue early = t.device().create_queue(t.context(), kind.properties);
     Queue late = t.device().create_queue(t.context(), kind.properties);
+    // A flush or a release may block until the queue is empty.
+    Hold hold(gate);
     const Event copied = enqueue_copy(early, first, second, gate.address());
     CL_CHECK(clFlush(early));
     const Event done = enqueue_copy(late, second, third, copied.address());
-    // A release may block until the queue is empty.
-    Hold hold(gate);
     late.release();
     early.release();
     hold.expect_blocked(t, "the last copy", done);

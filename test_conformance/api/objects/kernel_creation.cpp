@@ -1,6 +1,9 @@
 #include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "objects/supplies.hpp"
+#include "opencl/program_forms.hpp"
+#include "platform/claims.hpp"
+#include "queries/objects.hpp"
 
 #include <algorithm>
 
@@ -85,7 +88,7 @@ struct Call {
 
 cl_program compiled(Test &t)
 {
-    const cl_program program = new_program(t, t.context(), source_of(1));
+    const cl_program program = queries::source_program(t);
     CL_CHECK(clCompileProgram(program, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
     return program;
 }
@@ -99,17 +102,28 @@ void use_library(Call &c, Test &t)
 
 void use_failed_build(Call &c, Test &t)
 {
-    c.program = new_program(t, t.context(), source_of(1) + "#error on purpose\n");
+    c.program = t.keep(create_program(t.context(), source_of(1) + "#error on purpose\n"));
     CL_EXPECT(t, clBuildProgram(c.program, 0, nullptr, "", nullptr, nullptr), {CL_BUILD_PROGRAM_FAILURE});
+}
+
+/// Builds for two root devices, the second with another parameter. A sub-device may share its siblings' executable.
+void use_unequal_builds(Call &c, Test &t)
+{
+    const std::vector<Device> devices{t.device(), usable_devices(t.device())[1]};
+    const std::vector<cl_device_id> ids = ids_of(devices);
+    c.program =
+        queries::source_program(t, "kernel void same() {} kernel void mark(PARAMETER a) {}", context_of(t, devices));
+    CL_CHECK(clBuildProgram(c.program, 1, &ids[0], "-D PARAMETER=uchar", nullptr, nullptr));
+    CL_CHECK(clBuildProgram(c.program, 1, &ids[1], "-D PARAMETER=uint4", nullptr, nullptr));
+    CL_CREATE(clCreateKernel, c.program, "same");
 }
 
 std::vector<Misuse<Call>> misuses()
 {
     const Errors name{CL_INVALID_KERNEL_NAME}, executable{CL_INVALID_PROGRAM_EXECUTABLE};
     const Needs compiler{needs::compiler()};
-    const Needs linker{needs::compiler(), needs::that("a linker", [](const Device &device) {
-                           return device.info<cl_bool>(CL_DEVICE_LINKER_AVAILABLE) != CL_FALSE;
-                       })};
+    const Needs linker{needs::compiler(), needs::that("a linker", claims::linker)};
+    const Needs two_devices{needs::compiler(), needs_second_device()};
     return {
         {"null_program", {CL_INVALID_PROGRAM}, [](Call &c, Test &) { c.program = nullptr; }},
         {"null_name", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.name = nullptr; }},
@@ -119,10 +133,11 @@ std::vector<Misuse<Call>> misuses()
         {"other_case", name, [](Call &c, Test &) { c.name = "MARK"; }},
         {"trailing_space", name, [](Call &c, Test &) { c.name = "mark "; }},
         {"plain_function", name, [](Call &c, Test &) { c.name = "is_odd"; }},
-        {"unbuilt", executable, [](Call &c, Test &t) { c.program = new_program(t, t.context(), source_of(1)); }},
+        {"unbuilt", executable, [](Call &c, Test &t) { c.program = queries::source_program(t); }},
         {"build_failed", executable, use_failed_build, compiler},
         {"only_compiled", executable, [](Call &c, Test &t) { c.program = compiled(t); }, linker},
         {"library", executable, use_library, linker},
+        {"unequal_definitions", {CL_INVALID_KERNEL_DEFINITION}, use_unequal_builds, two_devices},
     };
 }
 
@@ -133,34 +148,6 @@ REGISTER_TEST_OVER(create_kernel_rejects, misuse, misuses(), .spec = kSpec,
     CL_CREATE(clCreateKernel, c.program, c.name);
     misuse.spoil(c, t);
     CL_EXPECT_REJECTED(t, misuse.errors, clCreateKernel, c.program, c.name);
-}
-
-constexpr auto kUnequal = R"cl(
-kernel void same(global uint *out) {}
-#ifdef SECOND
-kernel void count(global uint *out, uint more) {}
-kernel void type(global uint *out, uint4 value) {}
-#else
-kernel void count(global uint *out) {}
-kernel void type(global uint *out, uchar value) {}
-#endif
-)cl";
-
-// Root devices only: a sub-device may share its executable with its siblings.
-REGISTER_TEST(create_kernel_of_unequal_definitions, .spec = kSpec,
-              .rule = "A kernel whose arguments differ between two devices' builds gives CL_INVALID_KERNEL_DEFINITION.",
-              .needs = {needs::compiler(), device_sources().front().needs.front()})
-{
-    std::vector<Device> devices = usable_devices(t.device());
-    devices.erase(devices.begin() + 2, devices.end());
-    const std::vector<cl_device_id> ids = ids_of(devices);
-    const cl_program program = new_program(t, context_of(t, devices), kUnequal);
-    CL_CHECK(clBuildProgram(program, 1, &ids[0], "", nullptr, nullptr));
-    CL_CHECK(clBuildProgram(program, 1, &ids[1], "-D SECOND", nullptr, nullptr));
-    CL_CREATE(clCreateKernel, program, "same");
-    const Errors errors{CL_INVALID_KERNEL_DEFINITION};
-    CL_EXPECT_REJECTED(t, errors, clCreateKernel, program, "count");
-    CL_EXPECT_REJECTED(t, errors, clCreateKernel, program, "type");
 }
 
 constexpr auto kWithConstant = R"cl(

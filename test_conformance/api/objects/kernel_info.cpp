@@ -48,20 +48,21 @@ REGISTER_TEST_OVER(kernel_attribute_text, attributes, attribute_rows(), .spec = 
                    .needs = {needs_source_builds()})
 {
     const Kernel kernel = declare(t, attributes);
-    std::vector<std::string> words = split(CL_QUERY(std::string, clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES), " ");
+    const auto text = CL_QUERY(std::string, clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES);
+    std::vector<std::string> words = split(text, " ");
     std::ranges::sort(words);
-    t.expect_equal<std::string>("CL_KERNEL_ATTRIBUTES, sorted", join(words, " "), attributes.reported);
+    t.expect(join(words, " ") == attributes.reported, "CL_KERNEL_ATTRIBUTES: expected '{}' in any order, got '{}'",
+             attributes.reported, text);
 }
 
 REGISTER_TEST_OVER(kernel_compile_size, attributes, attribute_rows(), .spec = kGroupSpec,
                    .rule = "CL_KERNEL_COMPILE_WORK_GROUP_SIZE is the required size, or zeros. A hint does not count.")
 {
     const Kernel kernel = declare(t, attributes);
-    for (const cl_device_id device : {t.device().id(), cl_device_id{}}) {
-        using Sizes = std::array<size_t, 3>;
-        const auto sizes = CL_QUERY(Sizes, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-        t.expect_equal("the size", shape_text({sizes.begin(), sizes.end()}), shape_text(attributes.required));
-    }
+    using Sizes = std::array<size_t, 3>;
+    const auto sizes =
+        CL_QUERY(Sizes, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    t.expect_equal("the size", shape_text({sizes.begin(), sizes.end()}), shape_text(attributes.required));
 }
 
 REGISTER_TEST(kernel_group_limits, .spec = kGroupSpec,

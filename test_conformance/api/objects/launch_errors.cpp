@@ -3,6 +3,8 @@
 #include "harness/device_sets.hpp"
 #include "objects/suggestion.hpp"
 #include "objects/tally.hpp"
+#include "platform/claims.hpp"
+#include "tables.hpp"
 
 #include <algorithm>
 
@@ -109,8 +111,11 @@ std::vector<Flaw> object_flaws()
         unset("value", 1),
         unset("local", 2),
         unset("unused", 3),
-        {"built_for_other_device", kAll, CL_INVALID_PROGRAM_EXECUTABLE, build_for_other_device,
-         device_sources().front().needs},
+        {"built_for_other_device",
+         kAll,
+         CL_INVALID_PROGRAM_EXECUTABLE,
+         build_for_other_device,
+         {needs_second_device()}},
         {"device_queue",
          kAll,
          CL_INVALID_COMMAND_QUEUE,
@@ -121,7 +126,7 @@ std::vector<Flaw> object_flaws()
          CL_INVALID_OPERATION,
          pass_system_pointer,
          {needs::svm(), needs_no("fine-grain system SVM", needs::svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))}},
-        // The loader checks the queue of the core function, and is not there to do so.
+        // Only for the extension: the core function may leave this check to the loader, which is bypassed.
         {"null_queue",
          kSuggest,
          CL_INVALID_COMMAND_QUEUE,
@@ -195,10 +200,8 @@ std::vector<Flaw> group_flaws()
         };
     };
     const auto group = [](const std::vector<size_t> &size) { return [size](Call &c, Test &) { c.use_group(size); }; };
-    const Need uniform_only = needs::that("a device without non-uniform work-groups", [](const Device &device) {
-        return device.version() >= Version{3, 0} &&
-               device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == CL_FALSE;
-    });
+    const Need uniform_only =
+        needs::that("a device without non-uniform work-groups", std::not_fn(claims::non_uniform_groups));
     const std::vector<size_t> required{2, 2, 2};
     const Needs fits{needs_groups_of(required)};
     std::vector<Flaw> flaws{
@@ -231,9 +234,7 @@ std::vector<Flaw> group_flaws()
 
 auto flawed_calls()
 {
-    std::vector<Flaw> flaws = object_flaws();
-    for (const auto &more : {range_flaws(), group_flaws()})
-        flaws.insert(flaws.end(), more.begin(), more.end());
+    const std::vector<Flaw> flaws = concatenated({object_flaws(), range_flaws(), group_flaws()});
     return only(combine(functions(), flaws),
                 [](const auto &row) { return (std::get<Function>(row).bit & std::get<Flaw>(row).functions) != 0; });
 }
@@ -243,9 +244,10 @@ Errors allowed_errors(const Test &t, const Call &c, const Flaw &flaw)
 {
     Errors errors{flaw.error};
     const std::vector<size_t> limits = item_limits(t.device()), &local = c.range.local;
-    if (local.size() <= limits.size() && !std::equal(local.begin(), local.end(), limits.begin(), std::less_equal()))
+    if (flaw.error != CL_INVALID_WORK_ITEM_SIZE && local.size() <= limits.size() &&
+        !std::equal(local.begin(), local.end(), limits.begin(), std::less_equal()))
         errors.push_back(CL_INVALID_WORK_ITEM_SIZE);
-    if (Range{local}.items() > group_limit(t, c.tally))
+    if (flaw.error != CL_INVALID_WORK_GROUP_SIZE && Range{local}.items() > group_limit(t, c.tally))
         errors.push_back(CL_INVALID_WORK_GROUP_SIZE);
     return errors;
 }

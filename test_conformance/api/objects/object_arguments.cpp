@@ -3,13 +3,12 @@
 #include "harness/image_format.hpp"
 #include "objects/supplies.hpp"
 #include "opencl/extensions/immutable_memory.hpp"
+#include "queries/objects.hpp"
 
 #include <array>
 
 namespace clconform::objects {
 namespace {
-
-constexpr auto kSpec = "api:clSetKernelArg";
 
 struct Parameter {
     std::string name, declaration;
@@ -19,10 +18,7 @@ struct Parameter {
     cl_int error = CL_INVALID_MEM_OBJECT;
 };
 
-Parameter buffer_parameter()
-{
-    return {"buffer", "global uint *", [](Test &t) { return cl_mem(t.keep(t.poisoned({Scalar::u32}, 4))); }};
-}
+Parameter buffer_parameter() { return {"buffer", "global uint *", queries::any_buffer}; }
 
 Parameter image_parameter(cl_mem_object_type type)
 {
@@ -33,13 +29,7 @@ Parameter image_parameter(cl_mem_object_type type)
             {needs::images()}};
 }
 
-Parameter pipe_parameter()
-{
-    return {"pipe",
-            "read_only pipe uint",
-            [](Test &t) { return t.keep(CL_CREATE(clCreatePipe, t.context(), 0, sizeof(cl_uint), 4, nullptr)).get(); },
-            {needs_pipes()}};
-}
+Parameter pipe_parameter() { return {"pipe", "read_only pipe uint", queries::any_pipe, {needs_pipes()}}; }
 
 Kernel declare(Test &t, const std::string &declaration)
 {
@@ -62,13 +52,10 @@ Errors wrong_object(const Test &t, cl_int error)
 
 std::vector<Parameter> handle_parameters()
 {
-    const auto sampler = [](Test &t) {
-        return t.keep(CL_CREATE(clCreateSampler, t.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)).get();
-    };
     return {
         image_parameter(CL_MEM_OBJECT_IMAGE2D),
         pipe_parameter(),
-        {"sampler", "sampler_t", sampler, {needs::images()}, CL_INVALID_SAMPLER},
+        {"sampler", "sampler_t", queries::any_sampler, {needs::images()}, CL_INVALID_SAMPLER},
         {"queue",
          "queue_t",
          [](Test &t) { return new_device_queue(t); },
@@ -79,10 +66,8 @@ std::vector<Parameter> handle_parameters()
 
 constexpr std::string_view kFlaws[] = {"null_value", "null_handle", "short", "long"};
 
-REGISTER_TEST_OVER(object_argument_rejects, row, combine(handle_parameters(), kFlaws), .spec = kSpec,
-                   .rule = "An image, pipe, sampler or queue argument needs such an object, and the size of a handle.")
+void check_handle(Test &t, const Parameter &parameter, std::string_view flaw)
 {
-    const auto &[parameter, flaw] = row;
     const Kernel kernel = declare(t, parameter.declaration);
     std::array<void *, 2> handle{parameter.make(t)};
     CL_CHECK(clSetKernelArg(kernel, 0, sizeof handle[0], handle.data()));
@@ -93,12 +78,11 @@ REGISTER_TEST_OVER(object_argument_rejects, row, combine(handle_parameters(), kF
     }
     handle[0] = nullptr;
     const Errors errors = wrong_object(t, parameter.error);
-    CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof handle[0], flaw == "null_value" ? nullptr : handle.data()), errors);
+    const void *const value = flaw == "null_value" ? nullptr : handle.data();
+    CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof handle[0], value), errors);
 }
 
-REGISTER_TEST(queue_argument_rejects_host_queue, .spec = kSpec,
-              .rule = "A host queue for a queue_t argument gives CL_INVALID_DEVICE_QUEUE.",
-              .needs = {needs_device_queues()})
+void check_host_queue(Test &t)
 {
     const Kernel kernel = declare(t, "queue_t");
     const cl_command_queue on_device = new_device_queue(t), on_host = t.queue();
@@ -134,8 +118,7 @@ std::vector<Parameter> memory_parameters()
     return rows;
 }
 
-REGISTER_TEST_OVER(memory_argument_kind, parameter, memory_parameters(), .spec = kSpec,
-                   .rule = "A buffer, a pipe and each type of image is refused for an argument of any other kind.")
+void check_other_kinds(Test &t, const Parameter &parameter)
 {
     const Kernel kernel = declare(t, parameter.declaration);
     if (parameter.make) {
@@ -169,10 +152,7 @@ constexpr Access kAccesses[] = {
     {"write_only", "write_only", CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY},
 };
 
-REGISTER_TEST_OVER(image_argument_access, access, kAccesses, .spec = kSpec,
-                   .rule = "An image whose flags forbid the access that its argument declares gives "
-                           "CL_INVALID_ARG_VALUE.",
-                   .needs = {needs::images()})
+void check_access(Test &t, const Access &access)
 {
     const Kernel kernel = declare(t, fmt::format("{} image2d_t", access.qualifier));
     for (const cl_mem_flags flags : {cl_mem_flags{CL_MEM_READ_WRITE}, access.allowed, access.forbidden}) {
@@ -182,9 +162,7 @@ REGISTER_TEST_OVER(image_argument_access, access, kAccesses, .spec = kSpec,
     }
 }
 
-REGISTER_TEST(image_argument_immutable, .spec = kSpec,
-              .rule = "An immutable image is valid for a read_only argument, but not for a write_only one.",
-              .needs = {needs::images(), needs::extension(immutable_memory::kExtension)})
+void check_immutable(Test &t)
 {
     const Kernel kernel = declare(t, "read_only image2d_t in, write_only image2d_t");
     const cl_image_format format = ImageFormat{}.raw();
@@ -194,6 +172,37 @@ REGISTER_TEST(image_argument_immutable, .spec = kSpec,
                                    &format, &description, &texel);
     CL_EXPECT(t, clSetKernelArg(kernel, 0, sizeof(cl_mem), image.address()), {CL_SUCCESS});
     CL_EXPECT(t, clSetKernelArg(kernel, 1, sizeof(cl_mem), image.address()), {CL_INVALID_ARG_VALUE});
+}
+
+struct Scenario {
+    std::string name;
+    std::function<void(Test &)> check;
+    Needs needs;
+};
+
+/// One table, so that all their kernels are one program.
+std::vector<Scenario> scenarios()
+{
+    std::vector<Scenario> rows{
+        {"handle/queue/on_host", check_host_queue, {needs_device_queues()}},
+        {"access/immutable", check_immutable, {needs::images(), needs::extension(immutable_memory::kExtension)}}};
+    for (const Parameter &parameter : handle_parameters())
+        for (const std::string_view flaw : kFlaws)
+            rows.push_back({fmt::format("handle/{}/{}", parameter.name, flaw),
+                            [=](Test &t) { check_handle(t, parameter, flaw); }, parameter.needs});
+    for (const Parameter &parameter : memory_parameters())
+        rows.push_back({"kind/" + parameter.name, [=](Test &t) { check_other_kinds(t, parameter); }, parameter.needs});
+    for (const Access &access : kAccesses)
+        rows.push_back(
+            {fmt::format("access/{}", access.name), [=](Test &t) { check_access(t, access); }, {needs::images()}});
+    return rows;
+}
+
+REGISTER_TEST_OVER(set_object_rejects, scenario, scenarios(), .spec = "api:clSetKernelArg",
+                   .rule = "An argument that is an object takes only a handle of its own kind, and an image only if "
+                           "its flags allow the declared access. Anything else gives the listed error.")
+{
+    scenario.check(t);
 }
 
 } // namespace

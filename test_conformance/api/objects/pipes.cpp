@@ -41,45 +41,50 @@ REGISTER_TEST_OVER(create_pipe, request, kRequests, .spec = "api:clCreatePipe ap
 
 // One work-item at each end, so that the packets keep their order.
 constexpr auto kProducer = R"cl(
-kernel void entry(write_only pipe T sink, global const T *values, uint count, global uint *moved)
+kernel void entry(write_only pipe T sink, global const T *values, uint tries, global uint *moved)
 {
-    uint i = 0;
-    for (T packet; i < count && (packet = values[i], write_pipe(sink, &packet) == 0);)
-        ++i;
-    *moved = i;
+    *moved = 0;
+    for (uint i = 0; i < tries; ++i) {
+        const T packet = values[i];
+        *moved += write_pipe(sink, &packet) == 0;
+    }
 })cl";
 
 constexpr auto kConsumer = R"cl(
-kernel void entry(read_only pipe T source, global T *values, uint count, global uint *moved)
+kernel void entry(read_only pipe T source, global T *values, uint tries, global uint *moved)
 {
-    uint i = 0;
-    for (T packet; i <= count && read_pipe(source, &packet) == 0; ++i)
-        if (i < count)
-            values[i] = packet;
-    *moved = i;
+    *moved = 0;
+    for (uint i = 0; i < tries; ++i) {
+        T packet;
+        if (read_pipe(source, &packet) == 0)
+            values[(*moved)++] = packet;
+    }
 })cl";
 
 constexpr Type kPacketTypes[] = {{Scalar::u8}, {Scalar::u32, 16}};
+constexpr std::string_view kStarts[] = {"new", "after_empty_read"};
 
-REGISTER_TEST_OVER(pipe_carries_packets, type, kPacketTypes, .spec = "api:clCreatePipe api:clSetKernelArg",
-                   .rule = "A pipe starts empty, holds as many packets as it was created for, and keeps them between "
-                           "kernels.",
-                   .needs = {needs_pipes()})
+REGISTER_TEST_OVER(
+    pipe_carries_packets, row, combine(kStarts, kPacketTypes), .spec = "api:clCreatePipe api:clSetKernelArg",
+    .rule = "A pipe starts empty, holds as many packets as it was created for, and keeps them between kernels.",
+    .needs = {needs_pipes()})
 {
     constexpr cl_uint kPackets = 37;
+    const auto &[start, type] = row;
     const Kernel producer = t.kernel(kProducer, {{"T", type}}), consumer = t.kernel(kConsumer, {{"T", type}});
     const Memory pipe = CL_CREATE(clCreatePipe, t.context(), 0, type.size(), kPackets, nullptr);
-    const auto expect_moved = [&](cl_kernel kernel, const Buffer &values, cl_uint count) {
+    const auto move = [&](cl_kernel kernel, const Buffer &values) {
         const Buffer moved = t.poisoned({Scalar::u32}, 1);
         t.run(kernel, 1, {pipe, values, kPackets, moved});
-        t.expect_contents(moved, std::vector{count});
+        return t.download(moved).bits(0);
     };
-    expect_moved(consumer, t.poisoned(type, kPackets), 0);
-    for (int round = 0; round < 2; ++round) {
+    if (start == "after_empty_read")
+        t.expect_equal("packets read from a new pipe", move(consumer, t.poisoned(type, kPackets)), 0);
+    for (int round = 0; round < 2 && !t.has_failed(); ++round) {
         const Values packets = t.samples(type, kPackets);
         const Buffer out = t.poisoned_like(packets);
-        expect_moved(producer, t.upload(packets), kPackets);
-        expect_moved(consumer, out, kPackets);
+        t.expect_equal("packets written", move(producer, t.upload(packets)), kPackets);
+        t.expect_equal("packets read", move(consumer, out), kPackets);
         t.expect_contents(out, packets);
     }
 }

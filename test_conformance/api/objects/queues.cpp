@@ -114,7 +114,6 @@ void expect_behaviour(Test &t, cl_command_queue queue, cl_command_queue_properti
     const bool must_wait = (bits & kOutOfOrder) != 0;
     CL_CHECK(clEnqueueCopyBuffer(queue, between, to, 0, 0, size, must_wait ? 1 : 0,
                                  must_wait ? first.address() : nullptr, second.out()));
-    CL_CHECK(clFlush(queue));
     gate.open();
     CL_CHECK(clFinish(queue));
     t.expect_contents(to, words);

@@ -1,6 +1,6 @@
 #include "objects/suggestion.hpp"
 
-#include <algorithm>
+#include "platform/claims.hpp"
 
 namespace clconform::objects {
 namespace {
@@ -10,8 +10,7 @@ constexpr size_t kDispatchSlot = 149;
 
 bool has_core_table(const Device &device)
 {
-    const auto extensions = CL_QUERY(std::string, clGetPlatformInfo, device.platform(), CL_PLATFORM_EXTENSIONS);
-    return device.version() >= Version{3, 1} && std::ranges::count(split(extensions), "cl_khr_icd") > 0;
+    return device.version() >= Version{3, 1} && claims::platform_has_extension(device, "cl_khr_icd");
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "objects/supplies.hpp"
 
+#include "harness/device_sets.hpp"
 #include "harness/image_format.hpp"
+#include "platform/claims.hpp"
 
 #include <algorithm>
 
@@ -17,12 +19,12 @@ std::string list_text(const Properties &list)
 
 } // namespace
 
-Need needs_pipes()
+Need needs_pipes() { return needs::that("pipes", claims::pipes); }
+
+Need needs_second_device()
 {
-    return needs::that("pipes", [](const Device &device) {
-        return device.version().major == 2 ||
-               (device.version().major > 2 && device.info<cl_bool>(CL_DEVICE_PIPE_SUPPORT) != CL_FALSE);
-    });
+    return needs::that("a second device on the platform",
+                       [](const Device &device) { return usable_devices(device).size() >= 2; });
 }
 
 Need needs_device_queues()
@@ -67,12 +69,6 @@ cl_command_queue new_device_queue(Test &t, cl_command_queue_properties more)
 {
     const Properties list{CL_QUEUE_PROPERTIES, kOnDevice | more, 0};
     return t.keep(CL_CREATE(clCreateCommandQueueWithProperties, t.context(), t.device().id(), list.data()));
-}
-
-cl_program new_program(Test &t, cl_context context, const std::string &source)
-{
-    const char *text = source.c_str();
-    return t.keep(CL_CREATE(clCreateProgramWithSource, context, 1, &text, nullptr));
 }
 
 cl_program program_of(cl_kernel kernel) { return CL_QUERY(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM); }

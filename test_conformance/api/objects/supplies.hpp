@@ -14,6 +14,7 @@ inline constexpr cl_command_queue_properties kOutOfOrder = CL_QUEUE_OUT_OF_ORDER
 inline constexpr cl_command_queue_properties kOnDevice = kOutOfOrder | CL_QUEUE_ON_DEVICE;
 
 Need needs_pipes();
+Need needs_second_device();
 Need needs_device_queues();
 /// Programs reach the driver as source, so that it knows their declarations.
 Need needs_source_builds();
@@ -26,8 +27,6 @@ Need needs_no(const std::string &what, Need need);
 cl_mem new_image(Test &t, cl_mem_object_type type, cl_mem_flags flags = CL_MEM_READ_WRITE,
                  cl_image_format format = {CL_RGBA, CL_UNORM_INT8});
 cl_command_queue new_device_queue(Test &t, cl_command_queue_properties more = 0);
-/// Not yet built.
-cl_program new_program(Test &t, cl_context context, const std::string &source);
 
 /// The program that a kernel came from, and its name there.
 cl_program program_of(cl_kernel kernel);

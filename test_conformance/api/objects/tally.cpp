@@ -32,7 +32,7 @@ Tally::Tally(Test &t, const std::vector<size_t> &required, std::string options)
     set_arguments(kernel_, arguments());
 }
 
-Arguments Tally::arguments() const { return {totals_, kStep, LocalBytes{sizeof(cl_uint)}, cl_mem{}}; }
+Arguments Tally::arguments() const { return {totals_, kStep, LocalBytes{sizeof(cl_uint)}, totals_}; }
 
 void Tally::launch(const Range &range, Where where) const { t_.run(kernel_, range, {}, where); }
 

@@ -2,6 +2,7 @@
 
 #include "harness/threads.hpp"
 #include "objects/tally.hpp"
+#include "queries/objects.hpp"
 
 namespace clconform::objects {
 namespace {
@@ -40,19 +41,16 @@ std::vector<Kind> kinds()
          }},
         {"buffer",
          [](Test &t) {
-             const cl_mem buffer = t.keep(CL_CREATE(clCreateBuffer, t.context(), CL_MEM_READ_WRITE, 64, nullptr));
-             return counted_by(buffer, clRetainMemObject, clGetMemObjectInfo, CL_MEM_REFERENCE_COUNT);
+             return counted_by(queries::any_buffer(t), clRetainMemObject, clGetMemObjectInfo, CL_MEM_REFERENCE_COUNT);
          }},
         {"sampler",
          [](Test &t) {
-             const cl_sampler sampler =
-                 t.keep(CL_CREATE(clCreateSampler, t.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST));
-             return counted_by(sampler, clRetainSampler, clGetSamplerInfo, CL_SAMPLER_REFERENCE_COUNT);
+             return counted_by(queries::any_sampler(t), clRetainSampler, clGetSamplerInfo, CL_SAMPLER_REFERENCE_COUNT);
          },
          {needs::images()}},
         {"program",
          [](Test &t) {
-             return counted_by(new_program(t, t.context(), "\n"), clRetainProgram, clGetProgramInfo,
+             return counted_by(queries::source_program(t), clRetainProgram, clGetProgramInfo,
                                CL_PROGRAM_REFERENCE_COUNT);
          }},
         {"kernel",
@@ -82,15 +80,24 @@ REGISTER_TEST_OVER(threads_retain, kind, kinds(), .spec = kSpec,
     t.expect_equal<size_t>("the count after the releases", object.count(), before);
 }
 
-constexpr std::string_view kKernelUses[] = {"one_object", "created_objects", "cloned_objects"};
+struct KernelUse {
+    const char *name;
+    bool is_shared, is_cloned;
+    Needs needs{};
+};
 
-REGISTER_TEST_OVER(threads_launch, use, kKernelUses, .spec = kSpec,
+std::vector<KernelUse> kernel_uses()
+{
+    return {{"one_object", true, false},
+            {"created_objects", false, false},
+            {"cloned_objects", false, true, {needs::version(2, 1)}}};
+}
+
+REGISTER_TEST_OVER(threads_launch, use, kernel_uses(), .spec = kSpec,
                    .rule = "Host threads may enqueue one kernel object at the same time, and may each make, set and "
                            "release objects of their own.")
 {
     const Tally tally(t);
-    if (use == "cloned_objects" && t.device().version() < Version{2, 1})
-        Test::skip("needs OpenCL 2.1");
     const cl_kernel shared = tally;
     const cl_command_queue queue = t.queue();
     const cl_program program = program_of(shared);
@@ -102,9 +109,9 @@ REGISTER_TEST_OVER(threads_launch, use, kKernelUses, .spec = kSpec,
         const Range range{{1 + thread * thread}, {1}};
         Handle<cl_kernel> own;
         for (size_t round = 0; round < count; ++round) {
-            if (use == "one_object") {
+            if (use.is_shared) {
                 launch(queue, shared, range, {});
-            } else if (use == "cloned_objects" && own != nullptr) {
+            } else if (use.is_cloned && own != nullptr) {
                 own = CL_CREATE(clCloneKernel, own);
                 launch(queue, own, range, {});
             } else {
