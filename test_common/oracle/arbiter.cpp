@@ -21,7 +21,7 @@ public:
         if (std::isinf(leeway_.absolute))
             return {true};
         if (rule_.output.is_integer)
-            return {got_ == value_};
+            return got_ == value_ ? Decision{true} : Decision{false, HUGE_VAL};
         const double ulps = error();
         if (meets_bound())
             return {true, leeway_.absolute == 0 && ulps <= std::max(rule_.bound, 1.0) ? ulps : -1};

@@ -173,6 +173,20 @@ std::vector<Operands> hard_pairs(const Format &format)
     return pairs;
 }
 
+/// Lanes of one magnitude, whose squares overflow or underflow.
+std::vector<Operands> hard_vectors(const Format &format, size_t lanes)
+{
+    const double least = format.least_normal(), most = format.greatest();
+    std::vector<Operands> vectors;
+    for (const double size : {least * format.epsilon(), least * 0.3, least, std::sqrt(least) * 0.3,
+                              std::sqrt(least) * 3, std::sqrt(most) * 0.9, most * 0.3, most}) {
+        Operands &v = vectors.emplace_back();
+        std::fill_n(v.begin(), lanes, size);
+        std::fill_n(v.begin() + std::ptrdiff_t(lanes), lanes, size * -0.25);
+    }
+    return vectors;
+}
+
 /// Each value becomes one that its operand can hold.
 Operands held(Operands v, const Function &function, const Format &format)
 {
@@ -188,9 +202,11 @@ Operands held(Operands v, const Function &function, const Format &format)
 
 std::vector<Operands> hard_inputs(const Function &function, const Format &format)
 {
-    if (function.lanes > 0 || function.values() > 2)
+    if (function.operands.size() > 2)
         return {};
-    std::vector<Operands> inputs = function.values() == 1 ? hard_values(format) : hard_pairs(format);
+    std::vector<Operands> inputs = function.lanes > 0       ? hard_vectors(format, function.lanes)
+                                   : function.values() == 1 ? hard_values(format)
+                                                            : hard_pairs(format);
     for (Operands &input : inputs)
         input = held(input, function, format);
     return inputs;

@@ -65,8 +65,12 @@ void add_inputs(numerics::Function &call, const Function &function, const Format
                                                             ? static_cast<uint32_t>(static_cast<int32_t>(values[i]))
                                                             : float_bits(format.scalar, values[i]);
     };
-    for (const oracle::Operands &values : oracle::hard_inputs(function, format))
-        encode(values, {&call.hard_inputs.emplace_back(), 1});
+    // Across lanes, the engine makes a vector of each run of inputs.
+    const size_t run = std::max<size_t>(function.lanes, 1);
+    for (const oracle::Operands &values : oracle::hard_inputs(function, format)) {
+        call.hard_inputs.resize(call.hard_inputs.size() + run);
+        encode(values, std::span(call.hard_inputs).last(run));
+    }
     call.draw = [=, &function](std::span<numerics::Input> lanes, Random &random) {
         encode(oracle::draw(function, format, random), lanes);
     };
