@@ -83,6 +83,17 @@ void expect_held(Test &t, cl_command_queue queue, cl_event event, Where where)
 struct Background::State {
     std::string what;
     std::shared_future<void> outcome;
+
+    bool has_returned() const { return outcome.wait_for(0s) == std::future_status::ready; }
+
+    void join(std::chrono::microseconds patience, Where where) const
+    {
+        // Unlike a pause, this ends as soon as the call does.
+        outcome.wait_for(kBlockedAfter);
+        if (!holds_within(patience, [&] { return has_returned(); }))
+            throw Failure(what + " did not return", where);
+        outcome.get();
+    }
 };
 
 Background::Background(std::string what, std::function<void()> call)
@@ -99,16 +110,10 @@ Background::Background(std::string what, std::function<void()> call)
     started.wait();
 }
 
-bool Background::has_returned() const { return state_->outcome.wait_for(0s) == std::future_status::ready; }
+bool Background::has_returned() const { return state_->has_returned(); }
 
-void Background::join(Where where) const
-{
-    // Unlike a pause, this ends as soon as the call does.
-    state_->outcome.wait_for(kBlockedAfter);
-    if (!eventually([&] { return has_returned(); }))
-        throw Failure(state_->what + " did not return", where);
-    state_->outcome.get();
-}
+void Background::join(Where where) const { state_->join(kStuckAfter, where); }
+void Background::join_promptly(Where where) const { state_->join(kOverdueAfter, where); }
 
 void bounded(std::string what, std::function<void()> call, Where where)
 {

@@ -37,6 +37,8 @@ public:
     bool has_returned() const;
     /// Throws what the call threw, or Failure if it is stuck.
     void join(Where where = Where::current()) const;
+    /// The same, with the patience of `promptly`.
+    void join_promptly(Where where = Where::current()) const;
 
 private:
     struct State;

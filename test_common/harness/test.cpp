@@ -4,6 +4,7 @@
 #include "numeric/samples.hpp"
 #include "opencl/svm_allocation.hpp"
 
+#include <algorithm>
 #include <deque>
 
 namespace clconform {
@@ -18,6 +19,19 @@ void skip_unless_buildable(const Device &device)
     if (device.offline_compilation() == nullptr)
         if (const auto reason = needs::compiler()(device))
             Checks::skip(*reason);
+}
+
+/// A failed user event terminates commands, after which their context's queues need not work.
+void check_unless_terminated(cl_int status, std::string_view call, const std::deque<Gate> &gates)
+{
+    const auto has_failed = [](const Gate &gate) {
+        cl_int state = CL_COMPLETE;
+        return clGetEventInfo(gate.event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr) !=
+                   CL_SUCCESS ||
+               state < 0;
+    };
+    if (status != CL_SUCCESS && std::ranges::none_of(gates, has_failed))
+        throw CallFailure(status, call, Where::current());
 }
 
 } // namespace
@@ -66,9 +80,9 @@ void Test::wind_up()
         gate.open();
     // All are flushed first, because one may wait for another's event.
     for (const Queue &queue : state_->queues)
-        CL_CHECK(clFlush(queue));
+        check_unless_terminated(clFlush(queue), "clFlush", state_->gates);
     for (const Queue &queue : state_->queues)
-        CL_CHECK(clFinish(queue));
+        check_unless_terminated(clFinish(queue), "clFinish", state_->gates);
     state_->gates.clear();
     state_->kernels.clear();
     state_->queues.clear();

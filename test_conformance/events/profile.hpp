@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/test.hpp"
+
+namespace clconform::events {
+
+/// The times of a command that is complete, in nanoseconds of its device.
+struct Profile {
+    cl_ulong queued, submitted, started, ended;
+
+    /// Reads them, and expects that they are in order, with CL_PROFILING_COMMAND_COMPLETE last from OpenCL 2.0.
+    static Profile of(Test &t, cl_event event);
+
+    bool operator==(const Profile &) const = default;
+};
+
+struct Moment {
+    const char *what;
+    cl_ulong time;
+};
+
+void expect_in_order(Test &t, std::initializer_list<Moment> moments, Where where = Where::current());
+
+} // namespace clconform::events
