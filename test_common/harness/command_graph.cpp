@@ -5,7 +5,6 @@
 namespace clconform {
 namespace {
 
-constexpr cl_uint kStall = 1U << 18U;
 constexpr unsigned kPlays = 2, kPlaysWhileShrinking = 4;
 
 struct Access {
@@ -83,7 +82,7 @@ kernel void entry(global const uint *from, volatile global uint *to, uint from_w
     to[to_word + i] = 3 * to[to_word + i] + ((volatile global const uint *)from)[from_word + i];
 })cl";
 
-Arguments Mix::arguments() const { return {*from, *to, from_word, to_word, is_slow ? kStall : 0}; }
+Arguments Mix::arguments(cl_uint stall) const { return {*from, *to, from_word, to_word, is_slow ? stall : 0}; }
 
 std::vector<Palette> palettes()
 {

@@ -10,6 +10,7 @@ namespace clconform {
 /// A kernel over a range of words: `to = 3 * to + from`.
 struct Mix {
     static constexpr size_t kWords = 32;
+    static constexpr cl_uint kLongStall = 1U << 18U;
     static const char *const kSource;
 
     const ModelBuffer *from, *to;
@@ -17,7 +18,8 @@ struct Mix {
     /// So that a later command which does not wait for it overtakes it.
     bool is_slow;
 
-    Arguments arguments() const;
+    /// A slow kernel first goes `stall` times round a loop.
+    Arguments arguments(cl_uint stall = kLongStall) const;
 };
 
 /// How a node waits for those that it depends on.

@@ -63,13 +63,13 @@ REGISTER_TEST_OVER(callback_status, row, combine(kEventKinds, kCallbackTypes), .
     callback.expect_called();
 }
 
-REGISTER_TEST_OVER(callback_set_late, row, combine(kEventKinds, kCallbackTypes), .spec = "api:clSetEventCallback",
-                   .rule = "A callback that is set after its event has completed is called all the same.", .batch = 3)
+REGISTER_TEST_OVER(callback_set_late, kind, kEventKinds, .spec = "api:clSetEventCallback",
+                   .rule = "A callback that is set after its event has completed is called all the same.", .batch = 1)
 {
-    const auto &[kind, type] = row;
     Pending pending(t, kind);
     pending.complete();
-    Callback::on(t, pending.event, type.status).expect_called();
+    for (const CallbackType &type : kCallbackTypes)
+        Callback::on(t, pending.event, type.status).expect_called();
 }
 
 REGISTER_TEST_OVER(callback_queries_event, type, kCallbackTypes, .spec = "api:clSetEventCallback",

@@ -64,7 +64,7 @@ private:
         const Mix *const mix = std::get_if<Mix>(&step.node->work);
         if (mix == nullptr)
             return enqueue(queue, std::get<MemoryCommand>(step.node->work), e);
-        set_arguments(kernel_, mix->arguments());
+        set_arguments(kernel_, mix->arguments(t_.by_level<cl_uint>(1000, Mix::kLongStall, Mix::kLongStall)));
         return clEnqueueNDRangeKernel(queue, kernel_, 1, nullptr, &Mix::kWords, nullptr, e.count(), e.list(), e.event);
     }
 
