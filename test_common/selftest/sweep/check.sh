@@ -29,6 +29,10 @@ expect 1 sweep flawed/compares_with_itself flawed/skips flawed/misses_a_dropped_
 shows '^CANNOT FAIL flawed/compares_with_itself' 'skips: not swept \(skip: on purpose' \
     '^SURVIVED clEnqueueFillBuffer:drop' '^Tests: 1 can fail, 1 cannot, 1 not swept'
 expect 1 sweep flawed/skips
+expect 1 sweep flawed/compares_with_itself --proofs-only
+expect 0 sweep flawed/misses_a_dropped_fill --proofs-only
+expect 1 sweep flawed/ignores_one_built_in --cases 1
+shows '^SURVIVED source:call:popcount' '^never fired: source:type:float'
 expect 2 sweep flawed/soun
 shows "nearest is 'flawed/sound'"
 
@@ -40,6 +44,14 @@ echo 'clFlush:drop' >"$AREAS/survivors/flawed.txt"
 expect 2 sweep flawed/sound
 shows 'flawed.txt:1: expected a fault'
 
+rm "$AREAS/survivors/flawed.txt"
+printf 'pocl-3.1 awkward=limits\npocl-3.1 -\n' >"$AREAS/set-ups.txt"
+echo 'flawed/skips  A reason.' >"$AREAS/elsewhere.txt"
+LISTS=$AREAS expect 0 "$scripts/sweep" --everywhere flawed/sound flawed/expects_work_groups flawed/skips
+shows '^Tests: 1 catch a fault on a driver and 1 under a layer; 0 .* 1 are in elsewhere.txt; 0 not shown'
+LISTS=$AREAS expect 1 "$scripts/sweep" --everywhere flawed/sound flawed/compares_with_itself
+shows '^NOT SHOWN flawed/compares_with_itself: CANNOT FAIL'
+
 expect 0 hygiene leaks,awkward,limits,embedded sound
 expect 1 hygiene leaks leaks
 shows 'leaks leaks an object from clCreateBuffer'
@@ -47,6 +59,13 @@ expect 1 hygiene awkward never_flushes expects_an_early_callback expects_zeroed_
 shows 'awkward: 4 findings'
 expect 1 hygiene limits,embedded expects_work_groups expects_long
 shows 'limits: 1 findings' 'embedded: 2 findings' 'expects_work_groups: .*CL_INVALID_WORK_GROUP_SIZE'
+
+oclgrind() { "$scripts/with-driver" oclgrind-21.10 "$scripts/hygiene" oclgrind flawed "$@"; }
+expect 0 oclgrind sound
+expect 1 oclgrind races
+shows 'data race'
+expect 1 oclgrind reads_past_the_end
+shows 'Invalid read'
 
 for way in crash:crash abort:crash exit:crash hang:timeout; do
     OPENCL_LAYERS=$BUILD/test_common/selftest/layers/libclconform_faults.so CLCONFORM_FAULT=clFinish:process:${way%:*} \

@@ -37,16 +37,21 @@ std::optional<Options> parse(int argc, char **argv)
     app.add_option("--cases", options.effort.cases, "Cases to sweep of each test (default: 3)")
         ->check(CLI::Range(1, 1000000));
     app.add_flag("--every-pair", options.effort.every_pair, "Try each fault on each test, and list what each misses");
+    app.add_flag("--proofs-only", options.effort.proofs_only,
+                 "Only show that each test can fail, which is far quicker");
+    app.add_flag_callback(
+        "--exhaustive", [&] { options.setup.settings.level = Level::exhaustive; },
+        "Run the cases at that level, instead of the quick one");
     app.add_option("--share", options.share, "Sweep only this percentage of the tests")->check(CLI::Range(0.01, 100.0));
     app.add_option("--seed", options.seed, "Chooses that share (default: 0)");
-    app.add_flag("--record", options.record, "Update caught.txt");
+    app.add_flag("--record", options.record, "Update caught.txt")->excludes("--proofs-only");
     app.add_option("--device", options.setup.device.name, "Part of the device's or its platform's name");
     app.add_option("--areas", options.areas, "The folder under which the test_* executables are");
     app.add_option("--layer", options.layer, "The fault layer");
     app.add_option("--lists", options.lists, "The folder that holds survivors/ and caught.txt");
     if (!parse_command_line(app, {argv + 1, argv + argc}))
         return std::nullopt;
-    options.effort.survey = options.share == 100;
+    options.effort.survey = options.share == 100 && !options.effort.proofs_only;
     if (!fs::is_regular_file(options.layer))
         throw UsageError(fmt::format("there is no fault layer at {}", options.layer));
     return options;
@@ -121,6 +126,8 @@ int run(int argc, char **argv)
     const std::map<std::string, Target> tests = find_tests(options->areas);
     Lists lists(options->lists);
     forget_lost_witnesses(lists, tests);
+    if (options->effort.proofs_only)
+        lists.witnesses.clear();
 
     Subject subject(options->layer, options->setup);
     Sweep sweep(subject, lists, options->effort);

@@ -75,7 +75,7 @@ bool Subject::hear(std::string_view line)
         throw UsageError(refused->message);
     if (auto *result = std::get_if<Result>(&event); result != nullptr && results_due_ > 0) {
         is_worn_ = is_worn_ || is_failure(result->verdict);
-        result_ = std::move(*result);
+        results_.push_back(std::move(*result));
         --results_due_;
     } else if (const auto *device = std::get_if<DeviceIdentity>(&event)) {
         device_ = *device;
@@ -94,12 +94,13 @@ Result Subject::order(const std::string &executable, const std::vector<std::stri
     else
         worker_->set_deadline(timeout);
     timeout_ = timeout;
+    results_.clear();
     results_due_ = cases.size();
     worker_->send(encode(protocol::Order{cases.front().substr(0, cases.front().find('/')), cases}));
     while (results_due_ > 0 && !worker_->ending())
         loop_.run_once();
     if (std::exchange(results_due_, 0) == 0)
-        return result_;
+        return results_.back();
     const WorkerProcess::Ending ending = *worker_->ending();
     stop();
     return {.verdict = ending.timed_out ? Verdict::timeout : Verdict::crash, .message = "the process " + ending.how};
@@ -134,16 +135,19 @@ Outcome Subject::run(const std::string &executable, const std::string &case_name
     return outcome;
 }
 
-Reach Subject::survey(const std::string &executable, const std::vector<std::string> &cases, size_t batch,
-                      double timeout)
+Reach Subject::survey(const std::string &executable, const std::vector<std::string> &cases, double timeout)
 {
-    Reach reach;
-    for (size_t first = 0; first < cases.size(); first += batch) {
-        order(executable, {cases.begin() + first, cases.begin() + std::min(first + batch, cases.size())}, kProbe,
-              timeout);
-        reach.merge(logged("reached"));
-    }
-    return reach;
+    order(executable, cases, kProbe, timeout);
+    return logged("reached");
+}
+
+std::pair<std::vector<Result>, bool> Subject::run_batch(const std::string &executable,
+                                                        const std::vector<std::string> &cases, const std::string &fault,
+                                                        double timeout)
+{
+    ++runs_;
+    order(executable, cases, fault, timeout);
+    return {results_, !logged("fired").empty()};
 }
 
 } // namespace clconform::sweep

@@ -28,8 +28,11 @@ public:
     /// With `reuse`, the worker outlives a failure and keeps its compiled programs. Throws UsageError without a device.
     Outcome run(const std::string &executable, const std::string &case_name, const std::string &fault, bool reuse,
                 double timeout);
-    /// Probes sibling cases in batches, which is far cheaper than one by one. Gives the faults that each reached.
-    Reach survey(const std::string &executable, const std::vector<std::string> &cases, size_t batch, double timeout);
+    /// Probes a batch of sibling cases, which is far cheaper than one by one. Gives the faults that each reached.
+    Reach survey(const std::string &executable, const std::vector<std::string> &cases, double timeout);
+    /// Runs one batch under a fault. Gives its results, as far as the worker lived, and whether the fault fired.
+    std::pair<std::vector<Result>, bool> run_batch(const std::string &executable, const std::vector<std::string> &cases,
+                                                   const std::string &fault, double timeout);
     /// The next run gets a new worker.
     void stop();
 
@@ -52,7 +55,7 @@ private:
     std::optional<WorkerProcess> worker_;
     std::string executable_;
     std::optional<DeviceIdentity> device_;
-    Result result_;
+    std::vector<Result> results_;
     size_t results_due_ = 0;
     double timeout_ = 0;
     /// The worker has met a fault, which may have left damage behind.

@@ -14,7 +14,7 @@ namespace {
 constexpr double kCleanTimeout = 60;
 /// A test that has shown no failure is swept on this many cases, and one that fails anyway is given up after as many.
 constexpr size_t kMostCases = 8;
-/// How often a fault is tried if it is explained, or if it has not fired.
+/// How often a fault is tried before it is left to other tests, or for good if it is explained.
 constexpr size_t kFewTries = 2;
 constexpr size_t kChances = 5;
 
@@ -44,6 +44,8 @@ size_t rank(const std::string &fault)
 /// A crash, a hang or an exit turns any test red, and so says nothing about one.
 bool is_process_fault(const std::string &fault) { return glob_matches("*:process:*", fault); }
 
+bool is_source_fault(const std::string &fault) { return fault.starts_with("source:"); }
+
 std::string first_line(const std::string &text) { return printable(text.substr(0, text.find('\n'))); }
 
 } // namespace
@@ -68,7 +70,7 @@ Catch classify(const Result &result)
     return Catch::set_up;
 }
 
-void Sweep::add(const Target &target)
+std::optional<std::string> Sweep::sweep_cases(const Target &target, Reach &reach, TestState &test)
 {
     std::vector<std::string> cases = target.cases;
     Random(0, target.test).shuffle(cases);
@@ -76,29 +78,68 @@ void Sweep::add(const Target &target)
     for (const auto &[fault, witness] : lists_.witnesses)
         witnesses.insert(witness);
 
-    Reach reach = effort_.survey && cases.size() > effort_.cases
-                      ? subject_.survey(target.executable, target.cases, target.batch, kCleanTimeout)
-                      : Reach();
-    TestState test;
     size_t passed = 0, failed = 0;
-    std::string excuse;
+    Result excuse{.verdict = Verdict::skip};
     for (const std::string &name : cases) {
+        if (effort_.proofs_only && !test.proof.empty())
+            break;
         const size_t wanted = test.proof.empty() ? std::max(effort_.cases, kMostCases) : effort_.cases;
-        const auto leads_on = [&](const std::string &fault) { return is_lead(fault, target, name, test); };
+        const auto leads_on = [&](const std::string &fault) {
+            return !is_source_fault(fault) && is_lead(fault, target, name, test);
+        };
         const bool is_wanted = passed < wanted || std::ranges::any_of(reach[name], leads_on);
         if (!(is_wanted && failed < kMostCases) && !witnesses.contains(target.area + "/" + name))
             continue;
         const Result clean = sweep_case(target, name, test);
         passed += clean.verdict == Verdict::pass ? 1 : 0;
         failed += is_failure(clean.verdict) ? 1 : 0;
-        if (excuse.empty() || is_failure(clean.verdict))
-            excuse = fmt::format("{}: {}", name_of(clean.verdict), first_line(clean.message));
+        if (excuse.message.empty() || classify(clean) > classify(excuse))
+            excuse = clean;
     }
+    if (passed > 0)
+        return std::nullopt;
+    return fmt::format("{}: {}", classify(excuse) == Catch::expectation ? "red" : name_of(excuse.verdict),
+                       first_line(excuse.message));
+}
+
+void Sweep::sweep_sources(const Target &target, const std::vector<std::string> &batch, Reach &reach, TestState &test)
+{
+    std::set<std::string> faults;
+    for (const std::string &name : batch)
+        std::ranges::copy_if(reach[name], std::inserter(faults, faults.end()), is_source_fault);
+    for (const std::string &fault : faults) {
+        if (!is_lead(fault, target, "", test))
+            continue;
+        const auto [results, has_fired] = subject_.run_batch(target.executable, batch, fault, kCleanTimeout);
+        size_t tried = 0;
+        for (const Result &result : results)
+            if (has_fired && classify(result) == Catch::expectation && is_lead(fault, target, "", test) &&
+                tried++ < kMostCases)
+                sweep_case(target, result.name, test);
+        if (tried == 0)
+            record(target, batch.front(), {fault, has_fired, Catch::missed}, test);
+    }
+}
+
+void Sweep::add(const Target &target)
+{
+    std::vector<std::vector<std::string>> batches;
+    for (size_t i = 0; effort_.survey && target.cases.size() > effort_.cases && i < target.cases.size(); ++i)
+        (i % target.batch == 0 ? batches.emplace_back() : batches.back()).push_back(target.cases[i]);
+    Reach reach;
+    for (const std::vector<std::string> &batch : batches)
+        reach.merge(subject_.survey(target.executable, batch, kCleanTimeout));
+
+    TestState test;
+    const std::optional<std::string> excuse = sweep_cases(target, reach, test);
+    for (const std::vector<std::string> &batch : batches)
+        if (!excuse)
+            sweep_sources(target, batch, reach, test);
 
     const std::string title = target.area + "/" + target.test;
-    if (passed == 0) {
+    if (excuse) {
         ++not_swept_;
-        fmt::print("{}: not swept ({})\n", title, excuse);
+        fmt::print("{}: not swept ({})\n", title, *excuse);
     } else if (test.proof.empty()) {
         unable_to_fail_.push_back(title);
         fmt::print("{}: CANNOT FAIL; no expectation caught any of {}\n", title, counted(test.answers.size(), "fault"));
@@ -143,8 +184,11 @@ Result Sweep::sweep_case(const Target &target, const std::string &name, TestStat
     }
 }
 
-bool Sweep::is_open(const std::string &fault, const Target &target, const std::string &name) const
+bool Sweep::is_open(const std::string &fault, const Target &target, const std::string &name,
+                    const TestState &test) const
 {
+    if (effort_.proofs_only)
+        return false;
     if (const auto witness = lists_.witnesses.find(fault); witness != lists_.witnesses.end()) {
         if (witness->second == target.area + "/" + name)
             return true;
@@ -156,14 +200,17 @@ bool Sweep::is_open(const std::string &fault, const Target &target, const std::s
     if (found == faults_.end() || found->second.tries < kFewTries)
         return true;
     const Fault &known = found->second;
-    return known.best == Catch::missed && !known.areas.empty() && !lists_.explains(fault, known.areas);
+    if (known.areas.empty())
+        return !test.tries.contains(fault) && !lists_.explains(fault, {target.area});
+    return known.best == Catch::missed && !lists_.explains(fault, known.areas);
 }
 
-bool Sweep::is_lead(const std::string &fault, const Target &target, const std::string &name, TestState &test) const
+bool Sweep::is_lead(const std::string &fault, const Target &target, const std::string &name,
+                    const TestState &test) const
 {
-    // In a batch, one case compiles the sources of all.
-    return !fault.starts_with("source:") && !is_process_fault(fault) && test.tries[fault] < kMostCases &&
-           !lists_.explains(fault, {target.area}) && is_open(fault, target, name);
+    const auto tries = test.tries.find(fault);
+    return !is_process_fault(fault) && (tries == test.tries.end() || tries->second < kMostCases) &&
+           !lists_.explains(fault, {target.area}) && is_open(fault, target, name, test);
 }
 
 std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::string &name, const Outcome &probe,
@@ -180,9 +227,9 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
         const auto answer = test.answers.find(fault);
         const bool is_unpaired = effort_.every_pair && !lists_.explains(fault, {target.area}) &&
                                  (answer == test.answers.end() || answer->second == Catch::missed);
-        if (is_proven && !is_unpaired && !is_open(fault, target, name))
+        if (is_proven && !is_unpaired && !is_open(fault, target, name, test))
             continue;
-        const double timeout = fault.starts_with("source:") ? kCleanTimeout : 2 + 4 * probe.result.seconds;
+        const double timeout = is_source_fault(fault) ? kCleanTimeout : 2 + 4 * probe.result.seconds;
         // Some faults show only if they win a race, so a case that has caught one before gets a few chances.
         const auto witness = lists_.witnesses.find(fault);
         size_t chances =
@@ -222,32 +269,43 @@ void Sweep::record(const Target &target, const std::string &name, const Trial &t
         test.proof = trial.fault;
 }
 
-bool Sweep::report() const
+size_t Sweep::report_faults() const
 {
     std::map<Catch, size_t> caught;
-    size_t fired = 0, elsewhere = 0, explained = 0, unexplained = 0;
+    size_t fired = 0, unfired = 0, elsewhere = 0, explained = 0, unexplained = 0;
     for (const auto &[name, fault] : faults_) {
-        if (fault.areas.empty())
-            continue;
-        ++fired;
-        if (fault.best != Catch::missed) {
+        fired += fault.areas.empty() ? 0 : 1;
+        if (fault.areas.empty()) {
+            if (fault.tries == 0 || lists_.witnesses.contains(name) || lists_.explains(name, {}))
+                continue;
+            ++unfired;
+            fmt::print("never fired: {} in {}\n", name, counted(fault.tries, "case"));
+        } else if (fault.best != Catch::missed) {
             ++caught[fault.best];
         } else if (lists_.explains(name, fault.areas)) {
             ++explained;
         } else if (lists_.witnesses.contains(name)) {
             ++elsewhere;
         } else {
-            fmt::print("{}SURVIVED {} in {}, such as {}\n", unexplained++ == 0 ? "\n" : "", name,
-                       counted(fault.missed_by.size(), "case"), fault.missed_by.back());
+            ++unexplained;
+            fmt::print("SURVIVED {} in {}, such as {}\n", name, counted(fault.missed_by.size(), "case"),
+                       fault.missed_by.back());
         }
     }
+    fmt::print("Faults: {} fired; caught by an expectation {}, a set-up check {}, a crash or time-out {}, a case that "
+               "was not run {}; {} explained, {} unexplained; {} more never fired\n",
+               fired, caught[Catch::expectation], caught[Catch::set_up], caught[Catch::crash], elsewhere, explained,
+               unexplained, unfired);
+    return unexplained;
+}
+
+bool Sweep::report() const
+{
+    fmt::print("\n");
     for (const std::string &test : unable_to_fail_)
         fmt::print("CANNOT FAIL {}\n", test);
-    fmt::print("\nTests: {} can fail, {} cannot, {} not swept\n", proven_, unable_to_fail_.size(), not_swept_);
-    fmt::print("Faults: {} fired; caught by an expectation {}, a set-up check {}, a crash or time-out {}, a case that "
-               "was not run {}; {} explained, {} unexplained\n",
-               fired, caught[Catch::expectation], caught[Catch::set_up], caught[Catch::crash], elsewhere, explained,
-               unexplained);
+    const size_t unexplained = effort_.proofs_only ? 0 : report_faults();
+    fmt::print("Tests: {} can fail, {} cannot, {} not swept\n", proven_, unable_to_fail_.size(), not_swept_);
     fmt::print("{} in {}, on {}\n", counted(subject_.runs(), "run"), counted(subject_.workers(), "worker"),
                subject_.device() ? printable(subject_.device()->device) : "no device");
     return proven_ > 0 && unable_to_fail_.empty() && unexplained == 0;

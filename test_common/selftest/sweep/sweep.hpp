@@ -18,6 +18,8 @@ struct Effort {
     bool every_pair = false;
     /// Probe every case first, and also sweep those that reach a fault which nothing has caught.
     bool survey = true;
+    /// Leave each test as soon as it has been shown able to fail, and look for no survivors.
+    bool proofs_only = false;
 };
 
 /// How a case answered a fault, from the worst to the best.
@@ -54,14 +56,20 @@ private:
         std::map<std::string, size_t> tries;
     };
 
+    /// Sweeps the test's seeded cases, its witnesses and its leads. Returns why none passed, if none did.
+    std::optional<std::string> sweep_cases(const Target &target, Reach &reach, TestState &test);
+    /// One case compiles the sources of its whole batch, so only a run of the batch shows which case a fault is in.
+    void sweep_sources(const Target &target, const std::vector<std::string> &batch, Reach &reach, TestState &test);
     /// Returns the case's result without a fault.
     Result sweep_case(const Target &target, const std::string &name, TestState &test);
     std::vector<Trial> try_faults(const Target &target, const std::string &name, const Outcome &probe, bool reuse,
                                   const TestState &test);
-    bool is_open(const std::string &fault, const Target &target, const std::string &name) const;
+    bool is_open(const std::string &fault, const Target &target, const std::string &name, const TestState &test) const;
     /// Whether a case that the survey found to reach this fault is worth sweeping for it.
-    bool is_lead(const std::string &fault, const Target &target, const std::string &name, TestState &test) const;
+    bool is_lead(const std::string &fault, const Target &target, const std::string &name, const TestState &test) const;
     void record(const Target &target, const std::string &name, const Trial &trial, TestState &test);
+    /// Prints what became of the faults, and returns how many survivors are unexplained.
+    size_t report_faults() const;
 
     Subject &subject_;
     Lists &lists_;

@@ -1,6 +1,6 @@
 // What the specification leaves unsaid: the contents of new memory, and the order of lists.
 
-#include "layers/awkward/habit.hpp"
+#include "layers/awkward/habits.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 // Optional features are hidden from queries, from the functions that need them and from the compiler.
 
 #include "core/text.hpp"
-#include "layers/awkward/habit.hpp"
+#include "layers/awkward/habits.hpp"
 #include "opencl/extensions/command_buffer.hpp"
 
 #include <algorithm>
@@ -84,7 +84,7 @@ public:
         if (call.has("param"))
             return answer_query(call, next);
         if (call.is("clCreateProgramWithSource"))
-            return create_program(call, next);
+            return prepend_source(call, next, prelude_);
         if (asks_for_disorder(call))
             return call.answer(CL_INVALID_QUEUE_PROPERTIES);
         const bool is_svm = call.name().find("SVM") != std::string_view::npos;
@@ -100,18 +100,6 @@ private:
     {
         const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
         return has("fp16") || has("fp64") || has("image") || has("svm") || (is_embedded_ && has("int64"));
-    }
-
-    void create_program(Call &call, const Next &next) const
-    {
-        const std::string given = source_text(call), text = prelude_ + given;
-        const char *start = text.c_str();
-        if (!given.empty()) {
-            call.set("string_count", 1);
-            call.set("strings", &start);
-            call.set("lengths", 0);
-        }
-        next(call);
     }
 
     void answer_query(Call &call, const Next &next) const
@@ -140,12 +128,8 @@ private:
         else if (asks("clGetDeviceInfo",
                       {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, command_buffer::kDeviceSupportedQueueProperties}))
             clear(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        else if (asks("clGetProgramInfo", {CL_PROGRAM_SOURCE}))
-            rewrite_answer(call, next, [&](Bytes &source) {
-                source.erase(source.begin(), source.begin() + (source.size() > prelude_.size() ? prelude_.size() : 0));
-            });
         else
-            next(call);
+            prepend_source(call, next, prelude_);
     }
 
     bool is_embedded_;

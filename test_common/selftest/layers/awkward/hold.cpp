@@ -1,6 +1,6 @@
 // Each command waits for a user event of its own, which is completed when its queue is flushed.
 
-#include "layers/awkward/habit.hpp"
+#include "layers/awkward/habits.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,4 +1,4 @@
-#include "layers/awkward/habit.hpp"
+#include "layers/awkward/habits.hpp"
 
 #include <algorithm>
 

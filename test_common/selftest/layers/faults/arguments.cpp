@@ -125,10 +125,6 @@ void spoil_dependencies(const Site &site)
     // Without an event that holds the command back, catching this would be luck.
     if (call.get("blocking") != CL_FALSE && std::ranges::any_of(events, matters) && site.strikes("blocking:ignored"))
         call.set("blocking", CL_FALSE);
-    if (call.get("syncs") > 0 && site.strikes("sync_list:ignored")) {
-        call.set("syncs", 0);
-        call.set("sync_list", 0);
-    }
     if (call.is("clEnqueueCommandBufferKHR") && call.get("queues") != 0 && site.strikes("queues:ignored")) {
         call.set("queue_count", 0);
         call.set("queues", 0);

@@ -47,14 +47,7 @@ void drop(const Site &site)
     if (const Entry *empty = empty_command_for(call)) {
         if (call.name().starts_with("clEnqueueMarker") || empty == &call.entry() || !site.strikes("drop"))
             return;
-        Call stand_in = call.recast(*empty);
-        if (stand_in.has("properties"))
-            stand_in.set("properties", 0);
-        stand_in.forward();
-        if (call.get("blocking") != CL_FALSE)
-            below().clFinish(call.get<cl_command_queue>("queue"));
-        call.answer(stand_in.status);
-        return;
+        return replace_with_empty_command(call);
     }
     // With no event to return, no stand-in is needed.
     const bool is_forgettable =
@@ -84,6 +77,17 @@ void repeat(const Site &site)
 }
 
 } // namespace
+
+void replace_with_empty_command(Call &call)
+{
+    Call stand_in = call.recast(*empty_command_for(call));
+    if (stand_in.has("properties"))
+        stand_in.set("properties", 0);
+    stand_in.forward();
+    if (call.get("blocking") != CL_FALSE)
+        below().clFinish(call.get<cl_command_queue>("queue"));
+    call.answer(stand_in.status);
+}
 
 void spoil_execution(const Site &site)
 {

@@ -3,6 +3,7 @@
 
 #include "core/text.hpp"
 #include "core/text_file.hpp"
+#include "layers/faults/early_commands.hpp"
 #include "layers/faults/program_pool.hpp"
 #include "layers/faults/site.hpp"
 #include "layers/faults/source.hpp"
@@ -68,7 +69,9 @@ public:
         const bool is_target = plan_.concerns(call.name());
         if (call.is("clCreateProgramWithSource") && plan_.concerns("source"))
             spoil_source(call);
+        early_.run_first(site);
         if (is_target) {
+            early_.divert(site);
             spoil_arguments(site);
             late_.hold(site);
             spoil_program(site);
@@ -83,6 +86,7 @@ public:
         if (is_target && !is_spoiled)
             spoil_answer(site);
 
+        early_.note_buffer(call);
         plan_.forget(call.result);
         if (call.has("kernel") && call.succeeded() && is_miscompiled_)
             plan_.fire();
@@ -107,6 +111,7 @@ public:
     bool case_ended(bool) override
     {
         late_.run();
+        early_.clear();
         plan_.end();
         return is_steered();
     }
@@ -136,6 +141,7 @@ private:
     Plan plan_;
     ProgramPool pool_;
     LateCommand late_;
+    EarlyCommands early_;
     std::atomic<bool> reuses_programs_ = false, is_miscompiled_ = false;
 };
 

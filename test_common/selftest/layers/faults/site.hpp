@@ -77,6 +77,9 @@ void spoil_answer(const Site &site);
 /// The part of that which concerns a successful query or timer.
 void falsify_query(const Site &site);
 
+/// Answers an enqueue or a recording with a marker or a barrier that has its dependencies and its event.
+void replace_with_empty_command(Call &call);
+
 inline void flip_bit(void *data, size_t byte) { static_cast<std::byte *>(data)[byte] ^= std::byte{1}; }
 
 } // namespace clconform::layers

@@ -41,6 +41,19 @@ FLAWED_TEST(misses_a_dropped_fill)
     t.expect_contents(data, zeros());
 }
 
+// Only the case that the sweep does not draw uses popcount. With int for float, sin does not build.
+constexpr std::string_view kUses[] = {"plain", "hidden"};
+
+REGISTER_TEST_OVER(ignores_one_built_in, use, kUses, .spec = "api:clFinish", .rule = "None.")
+{
+    const Kernel kernel =
+        t.kernel(use == "plain" ? "void entry(global uint *data) { *data = 1 + (uint)sin((float)*data); }"
+                                : "void entry(global uint *data) { *data = 1 | 0 * popcount(*data); }");
+    const Buffer data = t.upload(zeros());
+    t.run(kernel, 1, {data});
+    t.expect_equal("the result", t.download(data).bits(0), 1);
+}
+
 FLAWED_TEST(skips) { t.skip("on purpose"); }
 
 FLAWED_TEST(leaks)
@@ -102,6 +115,23 @@ FLAWED_TEST(expects_work_groups)
 FLAWED_TEST(expects_long)
 {
     t.expect(t.build("kernel void a(global long *out) { *out = 1; }") != nullptr, "no program");
+}
+
+FLAWED_TEST(races)
+{
+    const Kernel kernel = t.kernel("void entry(global uint *data) { data[0] = get_global_id(0); }");
+    const Buffer data = t.upload(zeros());
+    t.run(kernel, data.size(), {data});
+    t.expect(t.download(data).bits(0) < data.size(), "no work-item wrote");
+}
+
+FLAWED_TEST(reads_past_the_end)
+{
+    const Kernel kernel = t.kernel("void entry(global uint *out, global uint *in) { *out = in[1] | 1; }");
+    const Buffer out = t.upload(zeros());
+    const Memory in = CL_CREATE(clCreateBuffer, t.context(), CL_MEM_READ_WRITE, sizeof(cl_uint), nullptr);
+    t.run(kernel, 1, {out, cl_mem{in}});
+    t.expect(t.download(out).bits(0) != 0, "the kernel did not run");
 }
 
 } // namespace

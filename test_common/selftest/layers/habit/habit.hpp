@@ -9,22 +9,17 @@ namespace clconform::layers {
 
 /// Passes a call to the remaining habits and the driver. The call is answered when it returns.
 using Next = std::function<void(Call &)>;
-/// One thing that the specification allows and drivers rarely do. It must answer each call, or pass it on.
+/// One way in which a layer changes a driver. It must answer each call, or pass it on.
 using Habit = std::function<void(Call &, const Next &)>;
 
-/// Work starts only at a flush. An out-of-order queue then runs its newest command first.
-Habit hold_work();
-/// Callbacks come late, from a thread of the layer's own.
-Habit delay_callbacks();
-/// New allocations and invalidated regions hold junk.
-void fill_with_junk(Call &call, const Next &next);
-/// Lists whose order is unspecified come backwards.
-void reverse_lists(Call &call, const Next &next);
-/// The device reports the least limits that its profile allows, and enforces them.
-Habit minimum_limits(bool is_embedded);
-/// No fp16 or fp64, out-of-order queues, images or SVM. An embedded device has no 64-bit integers either.
-Habit hide_features(bool is_embedded);
+/// A layer whose calls pass through the habits in this order.
+std::unique_ptr<Layer> layer_of(std::vector<Habit> habits);
+/// The names that an environment variable lists, with commas between. Gives up at one that is not known.
+std::vector<std::string> chosen_habits(const char *variable, std::string_view by_default,
+                                       const std::vector<std::string> &known);
 
+/// Passes on any call, so that each program's source gains a prelude which a query does not show.
+void prepend_source(Call &call, const Next &next, const std::string &prelude);
 /// Answers a clGet*Info call with the driver's value, as `change` leaves it.
 void rewrite_answer(Call &call, const Next &next, const std::function<void(Bytes &)> &change);
 /// The same, for a value that is an integer of any size, or an array of size_t.
