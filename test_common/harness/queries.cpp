@@ -82,6 +82,18 @@ Answer exactly(const Bytes &expected)
             [expected](const Bytes &value) { return difference(std::span(value), std::span(expected)); }};
 }
 
+Answer among(size_t unit, std::vector<Bytes> choices)
+{
+    return {unit, true, [choices = std::move(choices)](const Bytes &value) -> Complaint {
+                const Bytes &usual = choices.back();
+                if (std::ranges::count(choices, value) > 0)
+                    return std::nullopt;
+                if (value.size() != usual.size())
+                    return fmt::format("expected a size of {} bytes, got {}", usual.size(), value.size());
+                return difference(std::span(value), std::span(usual));
+            }};
+}
+
 Answer changing(Answer answer)
 {
     answer.may_change = true;

@@ -37,6 +37,8 @@ namespace answers {
 Answer exactly(const Bytes &expected);
 /// A number, a handle or a list of them.
 Answer is(const auto &expected) { return exactly(bytes_of(expected)); }
+/// A list of `unit`-byte items that has more than one right form.
+Answer among(size_t unit, std::vector<Bytes> choices);
 inline Answer any(size_t size) { return {size}; }
 inline Answer list(size_t unit) { return {unit, true}; }
 Answer changing(Answer answer);

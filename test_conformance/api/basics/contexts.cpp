@@ -47,7 +47,7 @@ const Misuse<Call> kMisuses[] = {
     {"list/unknown_property",
      {CL_INVALID_PROPERTY},
      [](Call &c, Test &) { c.properties = {c.properties[0], c.properties[1], CL_DEVICE_NAME, 1, 0}; }},
-    {"type/no_type", {CL_INVALID_DEVICE_TYPE}, [](Call &c, Test &) { c.type = 0; }},
+    {"type/no_type", {CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND}, [](Call &c, Test &) { c.type = 0; }},
     {"type/data_without_callback", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.user_data = &c; }},
 };
 

@@ -4,6 +4,7 @@
 #include "platform/claims.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clconform {
 namespace {
@@ -168,23 +169,34 @@ const ImageAccess kImageAccesses[] = {
 };
 
 REGISTER_TEST_OVER(limit_image_arguments, access, kImageAccesses, .spec = kSpec,
-                   .rule = "A kernel uses as many image arguments of one access as the device allows.")
+                   .rule = "A kernel takes as many image arguments of one access as the device allows.")
 {
-    const size_t count = std::min(most_objects(t.device(), access.limit, 1), t.by_level<size_t>(8, 255, 255));
+    const size_t count = most_objects(t.device(), access.limit, 1);
+    // Each use is slow to compile on a CPU, and the basic area has kernels that read or write every image.
+    const size_t stride = t.by_level(64, 32, 1);
+    std::vector<cl_uint> in_buffer(count), in_images(count);
+    std::iota(in_buffer.begin(), in_buffer.end(), 1000);
+    std::iota(in_images.begin(), in_images.end(), 2000);
+    std::vector<cl_uint> buffer_after = in_buffer, images_after = in_images;
+    std::string uses;
+    for (size_t i = (count - 1) % stride; i < count; i += stride) {
+        uses += "    " + fmt::format(fmt::runtime(access.statement), i) + "\n";
+        if (access.flags != CL_MEM_WRITE_ONLY)
+            buffer_after[i] = in_images[i];
+        if (access.flags != CL_MEM_READ_ONLY)
+            images_after[i] = in_buffer[i];
+    }
     const Kernel kernel =
         t.kernel(fmt::format("kernel void entry(global uint *data{})\n{{\n    const int2 at = 0;\n{}}}",
-                             repeated(fmt::format(", {} image2d_t a{{0}}", access.name), count),
-                             repeated(fmt::format("    {}\n", access.statement), count)));
-    const Values in_buffer(kUint, t.random().bytes(count * sizeof(cl_uint)));
-    const Values in_images(kUint, t.random().bytes(count * sizeof(cl_uint)));
+                             repeated(fmt::format(", {} image2d_t a{{0}}", access.name), count), uses));
     const Buffer data = t.upload(in_buffer);
     std::vector<cl_mem> images;
     Arguments arguments{data};
     for (size_t i = 0; i < count; ++i)
-        arguments.emplace_back(images.emplace_back(row_image<cl_uint>(t, access.flags, {in_images.get<cl_uint>(i)})));
+        arguments.emplace_back(images.emplace_back(row_image<cl_uint>(t, access.flags, {in_images[i]})));
     t.run(kernel, kOneItem, arguments);
 
-    t.expect_contents(data, access.flags == CL_MEM_WRITE_ONLY ? in_buffer : in_images);
+    t.expect_contents(data, buffer_after);
     Values reds(kUint, count);
     for (size_t i = 0; i < count; ++i) {
         std::array<cl_uint, 4> texel{};
@@ -192,7 +204,7 @@ REGISTER_TEST_OVER(limit_image_arguments, access, kImageAccesses, .spec = kSpec,
                                     texel.data(), 0, nullptr, nullptr));
         reds.set(i, 0, texel[0]);
     }
-    t.expect_values(reds, access.flags == CL_MEM_READ_ONLY ? in_images : in_buffer);
+    t.expect_values(reds, images_after);
 }
 
 } // namespace

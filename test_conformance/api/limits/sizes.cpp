@@ -160,7 +160,8 @@ kernel void entry(global uint *out, global WIDEST_TYPE *first, global const WIDE
     out[0] = 8 * sizeof(first);
     out[1] = (uintptr_t)first % sizeof(*first);
     out[2] = (uintptr_t)second % sizeof(*second);
-    out[3] = as_uchar4(1u).x;
+    out[3] = 1;
+    out[3] = *(global uchar *)&out[3];
     *first = *second;
 })cl";
 

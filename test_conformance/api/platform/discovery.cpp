@@ -110,7 +110,7 @@ void expect_rejected(Test &t, const Lister &lister, const Misuse<ListCall> &misu
     };
     CL_CHECK(call());
     misuse.spoil(c, t);
-    CL_EXPECT(t, call(), misuse.errors);
+    t.expect_status("the call", call(), misuse.errors);
 }
 
 REGISTER_TEST_OVER(platform_list_rejects, misuse, kListMisuses, .spec = "api:clGetPlatformIDs",
@@ -121,12 +121,12 @@ REGISTER_TEST_OVER(platform_list_rejects, misuse, kListMisuses, .spec = "api:clG
 
 std::vector<Misuse<ListCall>> device_list_misuses()
 {
+    // No device matches such a type either.
+    const Errors no_such_type{CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND};
     std::vector misuses = to_rows(kListMisuses);
-    misuses.push_back(
-        {"no_type", {CL_INVALID_DEVICE_TYPE}, [](ListCall &c, Test &t) { c.lister = device_lister(t.device(), 0); }});
-    misuses.push_back({"unknown_type", {CL_INVALID_DEVICE_TYPE}, [](ListCall &c, Test &t) {
-                           c.lister = device_lister(t.device(), cl_device_type{1} << 20U);
-                       }});
+    misuses.push_back({"no_type", no_such_type, [](ListCall &c, Test &t) { c.lister = device_lister(t.device(), 0); }});
+    misuses.push_back({"unknown_type", no_such_type,
+                       [](ListCall &c, Test &t) { c.lister = device_lister(t.device(), cl_device_type{1} << 20U); }});
     return misuses;
 }
 

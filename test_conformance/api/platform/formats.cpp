@@ -169,7 +169,7 @@ REGISTER_TEST_OVER(formats_rejects, misuse, kMisuses, .spec = "api:clGetSupporte
     cl_uint count = 0;
     CL_CHECK(call(call.capacity, formats.data(), &count));
     misuse.spoil(call, t);
-    CL_EXPECT(t, call(call.capacity, formats.data(), &count), misuse.errors);
+    t.expect_status("clGetSupportedImageFormats", call(call.capacity, formats.data(), &count), misuse.errors);
 }
 
 } // namespace

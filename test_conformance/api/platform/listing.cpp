@@ -15,14 +15,16 @@ void expect_listing(Test &t, const Lister &lister, size_t item_size, Where where
 
     // The order is not promised, so the lists are compared as sets.
     const auto fetch = [&](cl_uint capacity, bool wants_count) {
-        const Bytes junk = t.random().bytes((capacity + kSpare) * item_size);
+        // Enough for a driver that writes the whole list whatever the room.
+        const Bytes junk = t.random().bytes((std::max(capacity, total) + kSpare) * item_size);
         Bytes room = junk;
         cl_uint count = CL_UINT_MAX;
         check_status(lister(capacity, room.data(), wants_count ? &count : nullptr), "the call for the list", where);
         if (wants_count)
             t.expect_equal(fmt::format("the count, with room for {}", capacity), count, total, where);
         t.expect_bytes(fmt::format("the bytes past the room for {}", capacity),
-                       std::span(room).last(kSpare * item_size), std::span(junk).last(kSpare * item_size), where);
+                       std::span(room).subspan(capacity * item_size), std::span(junk).subspan(capacity * item_size),
+                       where);
         std::set<Bytes> items;
         for (size_t i = 0; i < std::min(capacity, total); ++i)
             items.emplace(room.begin() + i * item_size, room.begin() + (i + 1) * item_size);

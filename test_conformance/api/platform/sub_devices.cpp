@@ -23,6 +23,16 @@ struct Scheme {
 /// The fewest units for each sub-device that do not make too many of them.
 Property finest(const Device &device) { return compute_units(device) / (most_sub_devices(device) + 1) + 1; }
 
+/// A number of units that makes at least two sub-devices, and leaves some over.
+std::optional<Property> uneven_share(const Device &device)
+{
+    const Property all = compute_units(device);
+    for (Property units = all / 2; units >= finest(device); --units)
+        if (all % units != 0)
+            return units;
+    return std::nullopt;
+}
+
 Need needs_domain(cl_device_affinity_domain domain)
 {
     return needs::that("that affinity domain", [domain](const Device &device) {
@@ -38,7 +48,10 @@ std::vector<Scheme> schemes()
         {"equally/halves",
          [](const Device &device) { return equally(std::max<Property>(finest(device), compute_units(device) / 2)); },
          equal},
-        {"equally/with_remainder", [](const Device &device) { return equally(compute_units(device) / 2 + 1); }, equal},
+        {"equally/with_remainder",
+         [](const Device &device) { return equally(*uneven_share(device)); },
+         {equal[0], needs::that("compute units that do not divide evenly",
+                                [](const Device &device) { return uneven_share(device).has_value(); })}},
         {"counts/one_unit", [](const Device &) { return by_counts({1}); }, counts},
         {"counts/uneven", [](const Device &device) { return by_counts({Property(compute_units(device) - 1), 1}); },
          counts},
@@ -78,15 +91,16 @@ std::optional<Partition> expected_units(const Device &parent, const Partition &p
 
 Answer partition_type(const Partition &given)
 {
-    if (given != by_domain(CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE))
-        return answers::is(given);
-    const auto judge = [](const Bytes &value) -> std::optional<std::string> {
+    std::vector<Bytes> allowed;
+    if (given == by_domain(CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE))
         for (cl_bitfield bit = CL_DEVICE_AFFINITY_DOMAIN_NUMA; bit <= CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE; bit *= 2)
-            if (value == bytes_of(by_domain(bit)))
-                return std::nullopt;
-        return "it does not name the domain that was used";
-    };
-    return {given.size() * sizeof(Property), false, judge};
+            allowed.push_back(bytes_of(by_domain(bit)));
+    else
+        allowed.push_back(bytes_of(given));
+    // The end of the counts is a 0 too, which a driver may take for the end of the properties.
+    if (given[0] == CL_DEVICE_PARTITION_BY_COUNTS)
+        allowed.push_back(bytes_of(std::span(given).first(given.size() - 1)));
+    return answers::among(sizeof(Property), allowed);
 }
 
 void expect_info(Test &t, cl_device_id device, const char *name, cl_device_info parameter, const Answer &answer)
@@ -315,9 +329,8 @@ REGISTER_TEST_OVER(sub_device_rejects, misuse, kMisuses, .spec = kSpec,
     Call c{t.device().id(), equally(1)};
     misuse.spoil(c, t);
     std::vector<cl_device_id> ids(compute_units(t.device()) + 2);
-    CL_EXPECT(t,
-              clCreateSubDevices(c.device, c.partition.empty() ? nullptr : c.partition.data(),
-                                 c.capacity.value_or(ids.size()), ids.data(), nullptr),
+    const Property *const properties = c.partition.empty() ? nullptr : c.partition.data();
+    CL_EXPECT(t, clCreateSubDevices(c.device, properties, c.capacity.value_or(ids.size()), ids.data(), nullptr),
               misuse.errors);
     if (c.capacity)
         t.expect(ids[*c.capacity] == nullptr, "the list was overrun");

@@ -113,11 +113,7 @@ Answer partition_schemes()
 
 Answer no_partition()
 {
-    const auto judge = [](const Bytes &value) {
-        const bool is_none = value.empty() || value == bytes_of(cl_device_partition_property{0});
-        return is_none ? std::nullopt : std::optional<std::string>("a root device reports a partition");
-    };
-    return {sizeof(cl_device_partition_property), true, judge};
+    return among(sizeof(cl_device_partition_property), {{}, bytes_of(cl_device_partition_property{0})});
 }
 
 Answer accelerations()

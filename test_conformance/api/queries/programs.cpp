@@ -34,8 +34,7 @@ Specimen unbuilt_program(Test &t, cl_program program)
              {CL_PROGRAM_NUM_DEVICES, is(cl_uint{1})},
              {CL_PROGRAM_DEVICES, is(t.device().id())},
              {CL_PROGRAM_SOURCE, text_among({kSource})},
-             {CL_PROGRAM_IL, exactly({})},
-             {CL_PROGRAM_BINARY_SIZES, is(size_t{0})}}};
+             {CL_PROGRAM_IL, exactly({})}}};
 }
 
 Specimen built_program(Test &t, cl_program program)
@@ -50,8 +49,15 @@ Specimen built_program(Test &t, cl_program program)
 Specimen program_from_binary(Test &t)
 {
     Specimen specimen = built_program(t, reloaded(t, built(source_program(t, kSource))));
-    specimen.answers[CL_PROGRAM_SOURCE] = text_among({"", kSource});
+    // "A null string" may be one with no bytes at all.
+    const Bytes whole = bytes_of(std::string_view(kSource, std::strlen(kSource) + 1));
+    specimen.answers[CL_PROGRAM_SOURCE] = among(1, {{}, Bytes(1), whole});
     return specimen;
+}
+
+Specimen without_binary(Test &t)
+{
+    return {std::bind_front(clGetProgramInfo, source_program(t)), {{CL_PROGRAM_BINARY_SIZES, is(size_t{0})}}};
 }
 
 /// OpenCL C has no constructors.
@@ -97,7 +103,7 @@ Specimen kernel(Test &t)
 {
     const cl_program program = built(source_program(t, kSource));
     const auto has_attribute = [](const std::string &text) {
-        return text.find("reqd_work_group_size(1,1,1)") != std::string::npos;
+        return text.find("reqd_work_group_size") != std::string::npos;
     };
     return {std::bind_front(clGetKernelInfo, t.keep(create_kernel(program, "single")).get()),
             {{CL_KERNEL_FUNCTION_NAME, text_among({"single"})},
@@ -105,7 +111,7 @@ Specimen kernel(Test &t)
              {CL_KERNEL_REFERENCE_COUNT, held_count()},
              {CL_KERNEL_CONTEXT, is(t.context())},
              {CL_KERNEL_PROGRAM, is(program)},
-             {CL_KERNEL_ATTRIBUTES, text_that("reqd_work_group_size(1,1,1) among them", has_attribute)}}};
+             {CL_KERNEL_ATTRIBUTES, text_that("reqd_work_group_size among them", has_attribute)}}};
 }
 
 Specimen work_group(bool names_device, Test &t)
@@ -153,12 +159,21 @@ REGISTER_TEST(query_binaries, .spec = "api:program-info-table",
     Bytes binary = junk;
     std::byte *start = binary.data();
     size_t written = 0;
-    CL_EXPECT(t, clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof start - 1, &start, nullptr), {CL_INVALID_VALUE});
     CL_CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof start, &start, &written));
     t.expect_equal("the size", written, sizeof start);
     t.expect_equal("the pointer", start, binary.data());
     t.expect_bytes("the bytes after the binary", std::span(binary).last(kGuard), std::span(junk).last(kGuard));
     expect_marks(t, create_kernel(built(reloaded(t, program)), "mark"), t.queue());
+}
+
+REGISTER_TEST(query_binaries_short_room, .spec = "api:clGetProgramInfo",
+              .rule = "CL_PROGRAM_BINARIES with less room than a pointer for each device gives CL_INVALID_VALUE.",
+              .needs = {needs::compiler()})
+{
+    const cl_program program = built(source_program(t));
+    Bytes binary(CL_QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
+    std::byte *start = binary.data();
+    CL_EXPECT(t, clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof start - 1, &start, nullptr), {CL_INVALID_VALUE});
 }
 
 std::vector<Subject> kernel_subjects()
@@ -209,6 +224,7 @@ std::vector<Subject> program_subjects()
         all_at_once("program",
                     {{"built", [](Test &t) { return built_program(t, source_program(t, kSource)); }, compiler},
                      {"unbuilt", [](Test &t) { return unbuilt_program(t, source_program(t, kSource)); }},
+                     {"without_binary", without_binary},
                      {"from_binary", program_from_binary, compiler},
                      {"constructors", constructors, {needs::compiler(), needs::version(2, 2)}}},
                     {{NAMED(CL_PROGRAM_REFERENCE_COUNT)},

@@ -26,18 +26,14 @@ Specimen context(bool has_two_devices, Test &t)
     }
     const cl_context made = t.keep(CL_CREATE(clCreateContext, properties.empty() ? nullptr : properties.data(),
                                              devices.size(), devices.data(), nullptr, nullptr));
-    const auto in_any_order = [devices](const Bytes &value) {
-        const bool is_right =
-            value == bytes_of(devices) || value == bytes_of(std::vector(devices.rbegin(), devices.rend()));
-        return is_right ? std::nullopt : std::optional<std::string>("it lists other devices than it was given");
-    };
+    const std::vector reversed(devices.rbegin(), devices.rend());
     Specimen specimen{std::bind_front(clGetContextInfo, made),
                       {{CL_CONTEXT_REFERENCE_COUNT, is(cl_uint{1})},
                        {CL_CONTEXT_NUM_DEVICES, is(static_cast<cl_uint>(devices.size()))},
-                       {CL_CONTEXT_DEVICES, {devices.size() * sizeof(cl_device_id), false, in_any_order}}}};
-    // Before OpenCL 3.0, NULL properties could also be reported as a lone 0.
-    if (!properties.empty() || t.device().version() >= Version{3, 0})
-        specimen.answers[CL_CONTEXT_PROPERTIES] = is(properties);
+                       {CL_CONTEXT_DEVICES, among(sizeof(cl_device_id), {bytes_of(reversed), bytes_of(devices)})}}};
+    specimen.answers[CL_CONTEXT_PROPERTIES] = is(properties);
+    if (properties.empty() && t.device().version() < Version{3, 0})
+        specimen.answers[CL_CONTEXT_PROPERTIES] = among(sizeof properties[0], {{}, bytes_of(cl_context_properties{0})});
     return specimen;
 }
 
