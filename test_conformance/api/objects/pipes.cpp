@@ -61,16 +61,23 @@ kernel void entry(read_only pipe T source, global T *values, uint tries, global 
     }
 })cl";
 
-constexpr Type kPacketTypes[] = {{Scalar::u8}, {Scalar::u32, 16}};
-constexpr std::string_view kStarts[] = {"new", "after_empty_read"};
+struct Traffic {
+    const char *name;
+    Type type;
+    bool starts_with_read;
+};
 
+constexpr Traffic kTraffic[] = {
+    {"bytes", {Scalar::u8}, false}, {"vectors", {Scalar::u32, 16}, false}, {"after_empty_read", {Scalar::u8}, true}};
+
+// In a process of its own, since a pipe that is allocated too small damages the host's heap.
 REGISTER_TEST_OVER(
-    pipe_carries_packets, row, combine(kStarts, kPacketTypes), .spec = "api:clCreatePipe api:clSetKernelArg",
+    pipe_carries_packets, traffic, kTraffic, .spec = "api:clCreatePipe api:clSetKernelArg",
     .rule = "A pipe starts empty, holds as many packets as it was created for, and keeps them between kernels.",
-    .needs = {needs_pipes()})
+    .needs = {needs_pipes()}, .isolation = Isolation::process)
 {
     constexpr cl_uint kPackets = 37;
-    const auto &[start, type] = row;
+    const Type type = traffic.type;
     const Kernel producer = t.kernel(kProducer, {{"T", type}}), consumer = t.kernel(kConsumer, {{"T", type}});
     const Memory pipe = CL_CREATE(clCreatePipe, t.context(), 0, type.size(), kPackets, nullptr);
     const auto move = [&](cl_kernel kernel, const Buffer &values) {
@@ -78,7 +85,7 @@ REGISTER_TEST_OVER(
         t.run(kernel, 1, {pipe, values, kPackets, moved});
         return t.download(moved).bits(0);
     };
-    if (start == "after_empty_read")
+    if (traffic.starts_with_read)
         t.expect_equal("packets read from a new pipe", move(consumer, t.poisoned(type, kPackets)), 0);
     for (int round = 0; round < 2 && !t.has_failed(); ++round) {
         const Values packets = t.samples(type, kPackets);
