@@ -25,6 +25,17 @@ void fail_and_flush(Gate &gate, Queues queues)
     });
 }
 
+/// The queues may answer with an error, but they must answer.
+void expect_no_hang(Test &t, Queues queues)
+{
+    if (t.has_failed())
+        return;
+    Background("clFinish after the failure", [queues = std::move(queues)] {
+        for (cl_command_queue queue : queues)
+            clFinish(queue);
+    }).join_promptly();
+}
+
 void expect_terminated(Test &t, std::string_view what, cl_event event)
 {
     promptly([&] { return status_if_known(event).value_or(kFailed) <= CL_COMPLETE; });
@@ -43,6 +54,7 @@ REGISTER_TEST_OVER(command_terminated, function, functions(Function::kUsual), .s
     cl_event event = submit(supply, command, queue, {completed_user_event(t), gate.event()});
     fail_and_flush(gate, {queue});
     expect_terminated(t, "the command", event);
+    expect_no_hang(t, {queue});
     supply.check_host();
 }
 
@@ -61,6 +73,7 @@ REGISTER_TEST_OVER(
     fail_and_flush(gate, queues);
     for (size_t i = 0; i < events.size() && !t.has_failed(); ++i)
         expect_terminated(t, fmt::format("read {}", i), events[i]);
+    expect_no_hang(t, queues);
     supply.check_host();
 }
 
@@ -92,11 +105,13 @@ REGISTER_TEST_OVER(blocking_call_fails, row, combine(functions(Function::kBlocki
         skip_if_it_may_return_early(t, function);
     Supply &supply = Supply::of(t, function);
     const Command &command = supply.command();
+    cl_command_queue queue = t.new_queue();
     Gate &gate = t.gate();
     expect_told(t, function.name, gate, moment,
-                [&command, queue = t.new_queue(), list = std::array{completed_user_event(t), gate.event()}] {
+                [&command, queue, list = std::array{completed_user_event(t), gate.event()}] {
                     return command.enqueue({queue, 2, list.data(), nullptr, CL_TRUE});
                 });
+    expect_no_hang(t, {queue});
     supply.check_host();
     if (!t.has_failed())
         command.settle(false);
@@ -128,6 +143,7 @@ REGISTER_TEST_OVER(callback_on_failure, kind, (std::array{"user_event", "user_ev
     const Callback &callback = Callback::on(t, event, CL_COMPLETE);
     fail_and_flush(gate, {queue});
     callback.expect_told_of_failure();
+    expect_no_hang(t, {queue});
 }
 
 } // namespace
