@@ -19,26 +19,31 @@ typedef struct {
 void entry(global const uchar *from, global uchar *to, uint count)
 {
     for (size_t i = get_global_id(0); i < count; i += get_global_size(0))
-#ifdef STORED_HALF
-        vstore_half(vload_half(count - 1 - i, (global const half *)from), i, (global half *)to);
-#else
         ((global T *)to)[i] = ((global const T *)from)[count - 1 - i];
-#endif
+})cl";
+
+/// For devices without fp16 too.
+constexpr auto kReverseStoredHalves = R"cl(
+void entry(global const uchar *from, global uchar *to, uint count)
+{
+    for (size_t i = get_global_id(0); i < count; i += get_global_size(0))
+        vstore_half(vload_half(count - 1 - i, (global const half *)from), i, (global half *)to);
 })cl";
 
 struct Element {
     std::string name;
     size_t size;
-    Define define;
+    const char *source;
+    std::vector<Define> defines{};
     Needs needs{};
 };
 
 std::vector<Element> elements()
 {
-    std::vector<Element> all{{"struct", 8, {"T", "OWN(Pair)"}}, {"stored_half", 2, {"STORED_HALF", 1}}};
+    std::vector<Element> all{{"struct", 8, kReverse, {{"T", "OWN(Pair)"}}}, {"stored_half", 2, kReverseStoredHalves}};
     // The fourth lane of a 3-vector is undefined.
     for (const Type type : only(vectors_of(kAllScalars), [](Type one) { return one.width != 3; }))
-        all.push_back({type.name(), type.size(), {"T", type}, {needs::type(type)}});
+        all.push_back({type.name(), type.size(), kReverse, {{"T", type}}, {needs::type(type)}});
     return all;
 }
 
@@ -56,7 +61,7 @@ REGISTER_TEST_OVER(
     .rule = "Wherever a buffer lives, a kernel sees the elements that the host wrote, mapped or filled, and the host's "
             "reads and maps see those that a kernel stored.")
 {
-    const Kernel kernel = t.kernel(kReverse, {element.define});
+    const Kernel kernel = t.kernel(element.source, element.defines);
     Carrier carrier(t, t.queue(), nullptr);
     carrier.element_size = element.size;
     // A host pointer must be aligned for the elements.

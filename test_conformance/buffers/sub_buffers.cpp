@@ -105,6 +105,17 @@ Memory write_part(Crew &crew, const Route &writer, const ModelBuffer &parent, si
     return part;
 }
 
+void await_deletions(Test &t, const std::vector<Obituaries *> &deletions)
+{
+    for (Obituaries *deletion : deletions)
+        if (!t.has_failed())
+            deletion->expect_all(t);
+    // A callback comes just before its object goes. One more deletion gives the driver the time to finish.
+    Obituaries &later = Obituaries::kept_by(t);
+    later.watch(CL_CREATE(clCreateBuffer, t.context(), 0, 1, nullptr).get());
+    later.expect_all(t);
+}
+
 /// Parts are written and released, some while their command may still be queued. The parent is read when they are gone.
 void check_released(Crew &crew, const Route &writer)
 {
@@ -119,9 +130,7 @@ void check_released(Crew &crew, const Route &writer)
                 crew.finish();
         }
         crew.finish();
-        for (Obituaries *deletion : deletions)
-            if (!t.has_failed())
-                deletion->expect_all(t);
+        await_deletions(t, deletions);
         for (size_t at = 0; at < parent.size(); at += crew.step)
             crew.next().expect_contents(route(reader), {parent, at, parent.expected.subspan(at, kPiece)});
         if (!crew.check())
