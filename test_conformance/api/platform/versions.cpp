@@ -106,6 +106,23 @@ REGISTER_TEST(version_list_of_languages, .spec = kDeviceTable,
         t.expect(listed.contains(version), "OpenCL C {} is not listed", version.text());
 }
 
+REGISTER_TEST(version_of_features, .spec = kDeviceTable,
+              .rule = "The features for atomics, images, pipes and wide types are listed with OpenCL C 3.0, which "
+                      "introduced their macros.",
+              .needs = {needs::version(3, 0), needs::compiler()})
+{
+    const auto listed =
+        only(t.device().info<NamedVersions>(CL_DEVICE_OPENCL_C_FEATURES), [](const cl_name_version &item) {
+            const std::string name = name_of(item);
+            return name.starts_with("__opencl_c_atomic_") || name == "__opencl_c_images" ||
+                   name == "__opencl_c_int64" || name == "__opencl_c_fp64" || name == "__opencl_c_pipes";
+        });
+    if (listed.empty())
+        t.skip("the device has none of these features");
+    for (const cl_name_version &item : listed)
+        t.expect_equal("the version of " + name_of(item), Version::unpack(item.version).text(), "3.0");
+}
+
 /// Each of the two forms of a list, as names.
 struct TwoForms {
     const char *name;

@@ -103,10 +103,15 @@ Answer forward_progress(const Device &device)
     return device.has_sub_groups() ? true_if(device.has_extension("cl_khr_subgroups")) : is(cl_bool{CL_FALSE});
 }
 
-Answer partition_schemes()
+Answer partition_schemes(const Device &device)
 {
-    const auto judge = [](const Bytes &value) {
-        return value.empty() ? std::optional<std::string>("it lists no scheme, not even 0") : std::nullopt;
+    const bool can_be_split = device.info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) >= 2;
+    const auto judge = [can_be_split](const Bytes &value) -> std::optional<std::string> {
+        if (value.empty())
+            return "it lists no scheme, not even 0";
+        if (!can_be_split && value != bytes_of(cl_device_partition_property{0}))
+            return "it lists a scheme, but the device cannot have two sub-devices";
+        return std::nullopt;
     };
     return {sizeof(cl_device_partition_property), true, judge};
 }
@@ -114,6 +119,12 @@ Answer partition_schemes()
 Answer no_partition()
 {
     return among(sizeof(cl_device_partition_property), {{}, bytes_of(cl_device_partition_property{0})});
+}
+
+Answer dot_product_inputs(const Device &device)
+{
+    const bool has_vectors = device.extension_version("cl_khr_integer_dot_product").value_or(Version{}).major >= 2;
+    return flags(kDotProductPacked | (has_vectors ? kDotProductVector : 0));
 }
 
 Answer accelerations()
@@ -144,7 +155,7 @@ std::vector<DeviceQuery> identity()
     const Need first = version(1, 0), versioned = claims::needs_versioned_device();
     return {
         {NAMED(CL_DEVICE_TYPE), first, type_of},
-        {NAMED(CL_DEVICE_VENDOR_ID), first, always(any(kUint))},
+        {NAMED(CL_DEVICE_VENDOR_ID), first, always(between(kUint, 1))},
         {NAMED(CL_DEVICE_PLATFORM), first, [](const Device &device) { return is(device.platform()); }},
         {NAMED(CL_DEVICE_NAME), first, always(text())},
         {NAMED(CL_DEVICE_VENDOR), first, always(text())},
@@ -163,7 +174,7 @@ std::vector<DeviceQuery> identity()
         {NAMED(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION), versioned, always(named_versions())},
         {NAMED(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED), version(3, 0), always(text())},
         {NAMED(CL_DEVICE_PARENT_DEVICE), version(1, 2), always(is(cl_device_id{}))},
-        {NAMED(CL_DEVICE_PARTITION_PROPERTIES), version(1, 2), always(partition_schemes())},
+        {NAMED(CL_DEVICE_PARTITION_PROPERTIES), version(1, 2), partition_schemes},
         {NAMED(CL_DEVICE_PARTITION_AFFINITY_DOMAIN), version(1, 2), always(flags(0))},
         {NAMED(CL_DEVICE_PARTITION_TYPE), version(1, 2), always(no_partition())},
         {NAMED(CL_DEVICE_REFERENCE_COUNT), version(1, 2), always(is(cl_uint{1}))},
@@ -200,7 +211,8 @@ std::vector<DeviceQuery> hardware()
         {NAMED(CL_DEVICE_LOCAL_MEM_TYPE), first, always(one_of(kUint, {CL_LOCAL, CL_GLOBAL}))},
         {NAMED(CL_DEVICE_ERROR_CORRECTION_SUPPORT), first, always(boolean())},
         {NAMED(CL_DEVICE_HOST_UNIFIED_MEMORY), second, always(boolean())},
-        {NAMED(CL_DEVICE_PROFILING_TIMER_RESOLUTION), first, always(any(kSize))},
+        {NAMED(CL_DEVICE_PROFILING_TIMER_RESOLUTION), first,
+         [](const Device &device) { return between(kSize, claims::timers(device) ? 1 : 0); }},
         {NAMED(CL_DEVICE_ENDIAN_LITTLE), first, always(boolean())},
         {NAMED(CL_DEVICE_AVAILABLE), first, always(boolean())},
         {NAMED(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC), version(1, 2), always(boolean())},
@@ -264,7 +276,7 @@ std::vector<DeviceQuery> extensions()
         {"CL_DEVICE_LUID_VALID", device_uuid::kLuidValid, uuid, always(boolean())},
         {"CL_DEVICE_LUID", device_uuid::kLuid, uuid, luid},
         {"CL_DEVICE_NODE_MASK", device_uuid::kNodeMask, uuid, node_mask},
-        {"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES", kDotProductCapabilities, dot, always(flags(kDotProductPacked))},
+        {"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES", kDotProductCapabilities, dot, dot_product_inputs},
         {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT", kDotProductAcceleration, dot_2,
          always(accelerations())},
         {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED", kPackedDotProductAcceleration, dot_2,
