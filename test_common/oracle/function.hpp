@@ -83,13 +83,14 @@ inline constexpr double kOpen = -1;
 
 /// In ULP.
 struct Bounds {
-    double single = kExact, embedded_single = single, twice = single, half = single, embedded_half = half;
+    double for_float = kExact, for_embedded_float = for_float, for_double = for_float;
+    double for_half = for_float, for_embedded_half = for_half;
 
     double of(const Format &format) const
     {
         if (format.scalar == Scalar::f32)
-            return format.is_embedded ? embedded_single : single;
-        return format.scalar == Scalar::f64 ? twice : format.is_embedded ? embedded_half : half;
+            return format.is_embedded ? for_embedded_float : for_float;
+        return format.scalar == Scalar::f64 ? for_double : format.is_embedded ? for_embedded_half : for_half;
     }
 };
 

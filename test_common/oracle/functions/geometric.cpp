@@ -51,7 +51,7 @@ Leeway of_products(const Point &p, size_t values, double operations)
 Function row(const std::string &name, size_t n, std::string operands, Bounds bounds, std::vector<Output> outputs)
 {
     const std::string code = "r = " + name + (operands.size() == 1 ? "(a)" : "(a, b)");
-    bounds.embedded_single = bounds.embedded_half = kOpen;
+    bounds.for_embedded_float = bounds.for_embedded_half = kOpen;
     return {name + std::to_string(n), std::move(operands), bounds, std::move(outputs), code, {}, n};
 }
 

@@ -113,6 +113,29 @@ TEST(Judge, FollowsTheSpecification)
     }
 }
 
+TEST(Judge, FindsOneResultJustPastTheBoundInAWholeBlock)
+{
+    constexpr size_t kCount = numerics::kBlockSize - 3;
+    std::vector<float> operands(kCount), results(kCount);
+    for (size_t i = 0; i < kCount; ++i) {
+        operands[i] = 0.1F + static_cast<float>(i) / 8192;
+        // The last float that is less than 3 ULP above the true result.
+        results[i] = static_cast<float>((std::floor(std::exp(double{operands[i]}) * 0x1p23) + 3) * 0x1p-23);
+    }
+    for (const size_t spoiled : {size_t{0}, kBatchSize - 1, kBatchSize, size_t{1234}, kCount - 1}) {
+        std::vector<float> got = results;
+        got[spoiled] = std::nextafter(got[spoiled], 2.0F);
+        numerics::Block block{kCount};
+        block.operands[0] = {{Scalar::f32}, std::as_bytes(std::span(operands)).data()};
+        block.results[0] = {{Scalar::f32}, std::as_bytes(std::span(got)).data()};
+        numerics::Findings findings;
+        judge_of(named(elementary_functions(), "exp"), kFloat)(block, findings);
+        ASSERT_EQ(findings.wrong.size(), 1U);
+        EXPECT_EQ(findings.wrong[0].element, spoiled);
+        EXPECT_EQ(findings.worst_element, spoiled);
+    }
+}
+
 TEST(Judge, MeasuresAndExplains)
 {
     const Function exp = named(elementary_functions(), "exp");
