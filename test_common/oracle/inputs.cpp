@@ -15,8 +15,7 @@ constexpr double kNearRightAngles[] = {
 /// Where tgamma overflows, and where erfc becomes subnormal and then zero, in each type.
 constexpr double kSpecialLimits[] = {9.2256, 35.04009628, 171.6243769563027, 2.8344, 9.19454865, 26.54325845425098,
                                      3.9198, 10.05419445, 27.22601711110836};
-constexpr double kLandmarks[] = {0.25, 0.75, std::numbers::sqrt2, 1 / std::numbers::sqrt2, std::numbers::e, 4, 10,
-                                 27,   1000};
+constexpr double kLandmarks[] = {0.25, 0.75, std::numbers::sqrt2, 1 / std::numbers::sqrt2, std::numbers::e, 4, 10, 27, 37, 172, 1000};
 
 class Shapes {
 public:
@@ -173,6 +172,15 @@ std::vector<Operands> hard_pairs(const Format &format)
     return pairs;
 }
 
+/// ldexp must round a subnormal result once. These lie just past a tie, which a first rounding would make exact.
+std::vector<Operands> hard_scalings(const Format &format)
+{
+    std::vector<Operands> scalings;
+    for (int lost = 2; lost < std::min(format.precision(), 24); ++lost)
+        scalings.push_back({1 + (std::ldexp(1, lost - 1) + 1) * format.epsilon(), 1.0 - format.top() - lost});
+    return scalings;
+}
+
 /// Lanes of one magnitude, whose squares overflow or underflow.
 std::vector<Operands> hard_vectors(const Format &format, size_t lanes)
 {
@@ -206,7 +214,7 @@ std::vector<Operands> hard_inputs(const Function &function, const Format &format
         return {};
     std::vector<Operands> inputs = function.lanes > 0       ? hard_vectors(format, function.lanes)
                                    : function.values() == 1 ? hard_values(format)
-                                                            : hard_pairs(format);
+                                                            : function.is_integer_operand(1) ? hard_scalings(format) : hard_pairs(format);
     for (Operands &input : inputs)
         input = held(input, function, format);
     return inputs;
