@@ -15,7 +15,8 @@ constexpr double kNearRightAngles[] = {
 /// Where tgamma overflows, and where erfc becomes subnormal and then zero, in each type.
 constexpr double kSpecialLimits[] = {9.2256, 35.04009628, 171.6243769563027, 2.8344, 9.19454865, 26.54325845425098,
                                      3.9198, 10.05419445, 27.22601711110836};
-constexpr double kLandmarks[] = {0.25, 0.75, std::numbers::sqrt2, 1 / std::numbers::sqrt2, std::numbers::e, 4, 10, 27, 37, 172, 1000};
+constexpr double kLandmarks[] = {
+    0.25, 0.75, std::numbers::sqrt2, 1 / std::numbers::sqrt2, std::numbers::e, 4, 10, 27, 37, 172, 1000};
 
 class Shapes {
 public:
@@ -212,9 +213,10 @@ std::vector<Operands> hard_inputs(const Function &function, const Format &format
 {
     if (function.operands.size() > 2)
         return {};
-    std::vector<Operands> inputs = function.lanes > 0       ? hard_vectors(format, function.lanes)
-                                   : function.values() == 1 ? hard_values(format)
-                                                            : function.is_integer_operand(1) ? hard_scalings(format) : hard_pairs(format);
+    std::vector<Operands> inputs = function.lanes > 0               ? hard_vectors(format, function.lanes)
+                                   : function.values() == 1         ? hard_values(format)
+                                   : function.is_integer_operand(1) ? hard_scalings(format)
+                                                                    : hard_pairs(format);
     for (Operands &input : inputs)
         input = held(input, function, format);
     return inputs;

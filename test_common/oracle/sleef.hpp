@@ -14,10 +14,10 @@
     ROW(atan2, 2, u35)                                                                                                 \
     ROW(atanh, 1, u10)                                                                                                 \
     ROW(cbrt, 1, u35)                                                                                                  \
-    ROW(cos, 1, u35) ROW(cosh, 1, u10) ROW(erf, 1, u10) ROW(erfc, 1, u15) ROW(exp, 1, u10) ROW(exp2, 1, u10)           \
-        ROW(exp10, 1, u10) ROW(expm1, 1, u10) ROW(hypot, 2, u35) ROW(log, 1, u35) ROW(log2, 1, u10) ROW(log10, 1, u10) \
-            ROW(log1p, 1, u10) ROW(pow, 2, u10) ROW(sin, 1, u35) ROW(sinh, 1, u10) ROW(tan, 1, u35) ROW(tanh, 1, u10)  \
-                ROW(tgamma, 1, u10)
+    ROW(cos, 1, u35)                                                                                                   \
+    ROW(cosh, 1, u10) ROW(erf, 1, u10) ROW(erfc, 1, u15) ROW(exp, 1, u10) ROW(exp2, 1, u10) ROW(exp10, 1, u10)         \
+        ROW(expm1, 1, u10) ROW(hypot, 2, u35) ROW(log, 1, u35) ROW(log2, 1, u10) ROW(log10, 1, u10) ROW(log1p, 1, u10) \
+            ROW(pow, 2, u10) ROW(sin, 1, u35) ROW(sinh, 1, u10) ROW(tan, 1, u35) ROW(tanh, 1, u10) ROW(tgamma, 1, u10)
 
 namespace clconform::oracle::sleef {
 
