@@ -1,5 +1,5 @@
+#include "harness/language/lanes.hpp"
 #include "language/compile_cost.hpp"
-#include "language/lanes.hpp"
 #include "language/shapes.hpp"
 
 #include <algorithm>

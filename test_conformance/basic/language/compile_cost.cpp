@@ -14,12 +14,6 @@ double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_P
 
 } // namespace
 
-Define vector_hint(const Test &t, Type type)
-{
-    const bool is_hinted = t.by_level(type.width > 1, type.width == 3 || type.width > 4, false);
-    return {"KERNEL_ATTRIBUTES", is_hinted ? kVectorHint : ""};
-}
-
 Program build_unless_stuck(Test &t, const std::string &source, const std::string &control, Where where)
 {
     const std::string options = language_option(t.device());

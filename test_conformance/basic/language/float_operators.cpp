@@ -1,5 +1,5 @@
 #include "harness/float_model.hpp"
-#include "language/expressions.hpp"
+#include "harness/language/expressions.hpp"
 
 #include <bit>
 #include <cmath>

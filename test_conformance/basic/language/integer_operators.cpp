@@ -1,5 +1,5 @@
+#include "harness/language/expressions.hpp"
 #include "language/compile_cost.hpp"
-#include "language/expressions.hpp"
 
 namespace clconform::language {
 namespace {

@@ -1,4 +1,4 @@
-#include "language/lanes.hpp"
+#include "harness/language/lanes.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "language/expressions.hpp"
+#include "harness/language/expressions.hpp"
 
 namespace clconform::language {
 namespace {

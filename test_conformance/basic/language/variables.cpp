@@ -1,6 +1,6 @@
+#include "harness/language/lanes.hpp"
 #include "language/addresses.hpp"
 #include "language/compile_cost.hpp"
-#include "language/lanes.hpp"
 #include "language/shapes.hpp"
 
 #include <algorithm>

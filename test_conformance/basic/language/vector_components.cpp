@@ -1,4 +1,4 @@
-#include "language/expressions.hpp"
+#include "harness/language/expressions.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "language/lanes.hpp"
+#include "harness/language/lanes.hpp"
 
 #include <deque>
 

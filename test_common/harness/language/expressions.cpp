@@ -1,6 +1,6 @@
-#include "language/expressions.hpp"
+#include "harness/language/expressions.hpp"
 
-#include "language/compile_cost.hpp"
+#include "harness/vector_hint.hpp"
 
 #include <algorithm>
 
