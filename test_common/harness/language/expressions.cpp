@@ -72,9 +72,9 @@ Expressions::Check *Expressions::add_check(const std::string &statements, Values
 
 std::string Expressions::source(std::string_view qualifiers) const
 {
-    return fmt::format("#define T {}\n{} void entry(global const uchar *in, global uchar *out)\n"
+    return fmt::format("#define T {}\n{}{} void entry(global const uchar *in, global uchar *out)\n"
                        "{{\n  const size_t i = get_global_id(0);\n  {{\n{}  }}\n}}",
-                       subject_.name(), qualifiers, body_);
+                       subject_.name(), definitions_, qualifiers, body_);
 }
 
 void Expressions::run(Where where) { run_built(t_.kernel(source(), {vector_hint(t_, subject_)}, {}, where), where); }

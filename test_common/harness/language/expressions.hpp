@@ -19,6 +19,8 @@ public:
     /// `subject` is the type that the expressions are about. They may call it T.
     Expressions(Test &t, size_t count, Type subject = {}) : t_(t), count_(count), subject_(subject) {}
 
+    /// Adds text at file scope, such as a function. Wrap its name in OWN().
+    void define(const std::string &text) { definitions_ += text + "\n"; }
     /// Declares a variable, whose value the compiler cannot know.
     void let(const std::string &name, Values values);
     /// Ends the scope of the variables so far.
@@ -57,7 +59,7 @@ private:
     size_t count_;
     Type subject_;
     bool exact_nans_ = false, is_sampled_ = false;
-    std::string body_;
+    std::string definitions_, body_;
     Bytes input_, output_;
     std::deque<Values> operands_;
     std::vector<Comparison::Input> in_scope_;

@@ -4,8 +4,27 @@
 #include "numeric/values.hpp"
 #include "numeric/vectorized.hpp"
 
+#include <bit>
+
 namespace clconform::numerics {
 namespace {
+
+template <class Wide>
+Wide widened(auto lane)
+{
+    return static_cast<Wide>(lane); // NOLINT(bugprone-signed-char-misuse): int8_t is a number.
+}
+
+/// As Half's own conversion, but without a call or a branch.
+template <class Wide>
+Wide widened(Half half)
+{
+    const uint64_t magnitude = half.bits & 0x7FFFU, sign = uint64_t{half.bits} >> 15U << 63U;
+    const uint64_t bias = magnitude >= 0x7C00 ? 2047 - 31 : 1023 - 15;
+    const double denormal = static_cast<int32_t>(magnitude) * 0x1p-24;
+    return std::bit_cast<double>(
+        sign | (magnitude < 0x400 ? std::bit_cast<uint64_t>(denormal) : (magnitude << 42U) + (bias << 52U)));
+}
 
 template <class Host, class Wide>
 void widen_as(const Column &column, std::span<Wide> lanes)
@@ -13,7 +32,7 @@ void widen_as(const Column &column, std::span<Wide> lanes)
     vectorized([&] {
         const Host *from = column.as<Host>();
         for (Wide &lane : lanes)
-            lane = static_cast<Wide>(*from++); // NOLINT(bugprone-signed-char-misuse): int8_t is a number.
+            lane = widened<Wide>(*from++);
     });
 }
 

@@ -14,29 +14,33 @@ struct Declared {
     Kernel scalar, vectors;
 };
 
+bool is_across_lanes(const Function &function)
+{
+    return std::ranges::any_of(function.operands, [](const Operand &operand) { return operand.type.width > 1; });
+}
+
 void require_well_formed(const Function &function)
 {
-    const bool is_across_lanes =
-        std::ranges::any_of(function.operands, [](const Operand &operand) { return operand.type.width > 1; });
     if (function.operands.empty() || function.operands.size() > kMaxOperands || function.results.empty() ||
         function.results.size() > kMaxResults || function.widths.empty() ||
-        (is_across_lanes && function.widths != std::vector<size_t>{1}))
+        (is_across_lanes(function) && function.widths != std::vector<size_t>{1}))
         throw std::invalid_argument(
             fmt::format("the signature of `{}` is not one that the engine takes", function.code));
 }
 
-/// The scalar form stands apart, so that a compiler which merges work-items may do so there.
+/// Above the quick level the scalar form stands apart, without a hint, so that a compiler may merge its work-items.
 Declared declare(Test &t, const Function &function, Where where)
 {
     require_well_formed(function);
+    const bool is_quick = t.settings().level == Level::quick;
     const auto kernel_for = [&](std::span<const size_t> widths) {
-        const bool has_vectors = widths.back() > 1 || function.operands.front().type.width > 1;
-        const bool is_hinted = std::getenv("T_HINT") ? std::atoi(std::getenv("T_HINT")) > !has_vectors : has_vectors;
+        const bool is_hinted = std::getenv("T_HINT") ? std::atoi(std::getenv("T_HINT")) > 0
+                                                     : is_quick || widths.back() > 1 || is_across_lanes(function);
         return t.kernel(kernel_source(function, widths), {{"KERNEL_ATTRIBUTES", is_hinted ? kVectorHint : ""}},
                         function.options, where);
     };
     const std::span widths(function.widths);
-    if (widths.size() == 1 || widths.front() != 1 || std::getenv("T_ONE")) {
+    if (is_quick || widths.size() == 1 || widths.front() != 1) {
         const Kernel kernel = kernel_for(widths);
         return {kernel, kernel};
     }

@@ -74,7 +74,10 @@ void write_elements(const Function &function, size_t count, const OperandArrays 
 std::vector<uint64_t> specials_of(const Function &function, const Operand &operand)
 {
     std::vector<uint64_t> specials = special_bits(operand.type.scalar, function.operands.size());
-    specials.insert(specials.end(), operand.specials.begin(), operand.specials.end());
+    for (const uint64_t wide : operand.specials)
+        if (const uint64_t bits = wide & (UINT64_MAX >> (64 - 8 * operand.type.lane_size()));
+            std::ranges::count(specials, bits) == 0)
+            specials.push_back(bits);
     return specials;
 }
 

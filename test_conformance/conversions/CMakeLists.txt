@@ -1,0 +1,2 @@
+clconform_add_area(conversions)
+clconform_optimize(judge.cpp)

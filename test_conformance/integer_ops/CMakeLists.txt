@@ -1,0 +1,1 @@
+clconform_add_area(integer_ops)
