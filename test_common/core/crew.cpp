@@ -21,9 +21,11 @@ struct Crew::State {
     std::atomic<size_t> next = 0;
     std::exception_ptr error;
 
-    void work()
+    void work(const std::function<void()> &first = {})
     {
         try {
+            if (first)
+                first();
             for (size_t index = next++; index < count; index = next++)
                 (*task)(index);
         } catch (...) {
@@ -70,7 +72,7 @@ Crew::~Crew()
         helper.join();
 }
 
-void Crew::for_each(size_t count, const std::function<void(size_t)> &task)
+void Crew::for_each(size_t count, const std::function<void(size_t)> &task, const std::function<void()> &meanwhile)
 {
     State &state = *state_;
     std::unique_lock lock(state.mutex);
@@ -79,7 +81,7 @@ void Crew::for_each(size_t count, const std::function<void(size_t)> &task)
     state.next = 0;
     lock.unlock();
     state.has_work.notify_all();
-    state.work();
+    state.work(meanwhile);
     lock.lock();
     state.is_idle.wait(lock, [&] { return state.busy == 0; });
     if (state.error)

@@ -13,7 +13,9 @@ public:
     ~Crew();
 
     /// Calls `task` with each index below `count`, and returns when all calls have. An exception is passed on.
-    void for_each(size_t count, const std::function<void(size_t index)> &task);
+    /// The calling thread does `meanwhile` before it joins in.
+    void for_each(size_t count, const std::function<void(size_t index)> &task,
+                  const std::function<void()> &meanwhile = {});
 
 private:
     struct State;

@@ -12,12 +12,12 @@ constexpr size_t kItems = 24, kRoom = 64, kOffsets = 3, kMaxLanes = kWidths.back
 
 // Private and local rooms are copied from the global ones as bytes, which may alias a half.
 constexpr auto kSource = R"cl(
-#define COPY(to, from) for (uint k = 0; k < ROOM / 8; ++k) (to)[k] = (from)[k]
-void entry(SPACE uchar16 *rooms, global T *lanes, local uchar16 *local_room)
+typedef struct __attribute__((aligned(32))) { uchar bytes[2 * ROOM]; } OWN(Room);
+void entry(SPACE OWN(Room) *rooms, global T *lanes, local OWN(Room) *local_room)
 {
     const size_t offset = get_global_id(0) % OFFSETS;
-    uchar16 private_room[ROOM / 8] __attribute__((aligned(32)));
-    rooms += get_global_id(0) * WIDTHS * ROOM / 8;
+    OWN(Room) private_room[1];
+    rooms += get_global_id(0) * WIDTHS;
     lanes += get_global_id(0) * WIDTHS * MAX_LANES;
     BODY
 })cl";
@@ -74,10 +74,9 @@ Kernel declare(Test &t, const Family &family, const Space &space, Type type, con
     for (size_t i = 0; i < statements.size(); ++i) {
         const size_t width = family.widths()[i];
         body += fmt::format(
-            "{}{};{} rooms += ROOM / 8; lanes += MAX_LANES;\n",
-            is_staged ? fmt::format("COPY({}, rooms); ", space.room) : "",
+            "{}{};{} ++rooms; lanes += MAX_LANES;\n", is_staged ? fmt::format("*{} = *rooms; ", space.room) : "",
             replace_all(replace_all(statements[i], "POINTER", pointer), "{n}", width == 1 ? "" : std::to_string(width)),
-            is_staged ? fmt::format(" COPY(rooms, {});", space.room) : "");
+            is_staged ? fmt::format(" *rooms = *{};", space.room) : "");
     }
     return t.kernel(replace_all(kSource, "SPACE", space.qualifier == "constant" ? "constant" : "global"),
                     {{"T", type},

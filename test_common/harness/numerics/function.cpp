@@ -10,10 +10,6 @@
 namespace clconform::numerics {
 namespace {
 
-struct Declared {
-    Kernel scalar, vectors;
-};
-
 bool is_across_lanes(const Function &function)
 {
     return std::ranges::any_of(function.operands, [](const Operand &operand) { return operand.type.width > 1; });
@@ -28,41 +24,43 @@ void require_well_formed(const Function &function)
             fmt::format("the signature of `{}` is not one that the engine takes", function.code));
 }
 
-/// Above the quick level the scalar form stands apart, without a hint, so that a compiler may merge its work-items.
-Declared declare(Test &t, const Function &function, Where where)
+/// A kernel for each of the function's widths. Compiling costs least with all of them in one function, hinted so that
+/// no compiler merges its work-items. Above the quick level the scalar form stands apart, so that one may. At the
+/// exhaustive level running costs more than compiling, and each width has a kernel to itself.
+std::vector<Kernel> declare(Test &t, const Function &function, Where where)
 {
     require_well_formed(function);
-    const bool is_quick = t.settings().level == Level::quick;
-    const auto kernel_for = [&](std::span<const size_t> widths) {
-        const bool is_hinted = std::getenv("T_HINT") ? std::atoi(std::getenv("T_HINT")) > 0
-                                                     : is_quick || widths.back() > 1 || is_across_lanes(function);
-        return t.kernel(kernel_source(function, widths), {{"KERNEL_ATTRIBUTES", is_hinted ? kVectorHint : ""}},
-                        function.options, where);
-    };
+    const Level level = t.settings().level;
     const std::span widths(function.widths);
-    if (is_quick || widths.size() == 1 || widths.front() != 1) {
-        const Kernel kernel = kernel_for(widths);
-        return {kernel, kernel};
+    std::vector<Kernel> kernels;
+    while (kernels.size() < widths.size()) {
+        const std::span rest = widths.subspan(kernels.size());
+        const bool may_merge = level != Level::quick && rest.front() == 1 && !is_across_lanes(function);
+        const std::string_view hint = may_merge ? "" : kVectorHint;
+        const std::span shared = may_merge || level == Level::exhaustive ? rest.first(1) : rest;
+        const std::string qualifiers = level == Level::exhaustive ? "kernel KERNEL_ATTRIBUTES " : "";
+        kernels.insert(kernels.end(), shared.size(),
+                       t.kernel(qualifiers + kernel_source(function, shared), {{"KERNEL_ATTRIBUTES", hint}},
+                                function.options, where));
     }
-    return {kernel_for(widths.first(1)), kernel_for(widths.subspan(1))};
+    return kernels;
 }
 
 } // namespace
 
 std::vector<Outcome> check(Test &t, const std::vector<Function> &functions, Where where)
 {
-    std::vector<Declared> kernels;
+    std::vector<std::vector<Kernel>> kernels;
     kernels.reserve(functions.size());
     for (const Function &function : functions)
         kernels.push_back(declare(t, function, where));
 
     std::vector<Outcome> outcomes;
     for (size_t i = 0; i < functions.size(); ++i) {
-        const WidthKernels built{kernels[i].scalar, kernels[i].vectors};
+        const std::vector<cl_kernel> built(kernels[i].begin(), kernels[i].end());
         Tally tally(functions[i]);
         for (const InputSet &inputs : input_sets(functions[i], t.settings().level, t.random().fork(i)))
-            if (!tally.has_enough())
-                run_pipeline(t, functions[i], built, inputs, tally);
+            run_pipeline(t, functions[i], built, inputs, tally);
         t.record(tally.complaint(), where);
         t.progress();
         outcomes.push_back(tally.outcome());

@@ -10,13 +10,13 @@ inline constexpr size_t kGroupSize = 48;
 
 using OperandArrays = std::array<std::byte *, kMaxOperands>;
 
-/// A numbered sequence of inputs. Any block of it can be made alone, on any thread, and is the same each time.
+/// A numbered sequence of inputs. Any block of it can be made alone, on any thread, and again.
 struct InputSet {
     /// Whole groups.
     uint64_t count;
     /// Each input is to be tried in each lane of each width, and not in just one.
     bool in_every_lane;
-    /// Writes `count` elements of each operand, from `first` on, which is a multiple of kBlockSize.
+    /// Writes `count` elements of each operand, from `first` on, which begins a group.
     std::function<void(uint64_t first, size_t count, const OperandArrays &arrays)> write;
 };
 

@@ -9,29 +9,26 @@
 namespace clconform::numerics {
 namespace {
 
-size_t tune(const char *name, size_t value)
-{
-    const char *s = std::getenv(name);
-    return s ? std::atoi(s) : value;
-}
-
-const size_t kChunksInFlight = tune("T_DEPTH", 3);
-/// A chunk's size follows the host's threads, so that on a small host it stays in the cache. With a copy on each side
-/// of the bus, all chunks take less than 1 GiB.
-const size_t kBytesPerThread = tune("T_KB", 6144) << 10U, kMaxChunkBytes = size_t{128} << 20U;
-/// Blocks that a thread takes at once.
-const size_t kBlocksPerTask = tune("T_TASK", 1);
+/// One is judged, one is sent, and the others keep the device and the bus busy.
+constexpr size_t kChunksInFlight = 4;
+/// A chunk should stay in the host's cache, yet outweigh the cost of its commands. With a copy on each side of the
+/// bus, a case takes at most 256 MiB.
+constexpr uint64_t kChunkBytesPerThread = 2U << 20U, kLeastChunkBytes = 8U << 20U, kMostChunkBytes = 32U << 20U;
 constexpr cl_uchar kPoison = 0xA5;
+constexpr std::chrono::milliseconds kProgressInterval{250};
 
 uint64_t divide_up(uint64_t count, uint64_t unit) { return (count + unit - 1) / unit; }
 
 size_t chunk_capacity(const Test &t, const Function &function, const InputSet &inputs)
 {
     const Layout block(function, kBlockSize, inputs.in_every_lane);
-    const uint64_t bytes = std::min<uint64_t>({kBytesPerThread * t.settings().threads, kMaxChunkBytes,
-                                               t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4});
-    const size_t blocks = std::max<uint64_t>(bytes / (block.input_size() + block.output_size()), 1);
-    return std::min<uint64_t>(blocks * kBlockSize, inputs.count);
+    const uint64_t bytes =
+        std::min<uint64_t>(std::clamp(kChunkBytesPerThread * t.settings().threads, kLeastChunkBytes, kMostChunkBytes),
+                           t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4);
+    const uint64_t elements = bytes * kBlockSize / (block.input_size() + block.output_size());
+    // Whole blocks where possible, so that the samples do not depend on the number of threads.
+    const size_t unit = elements >= kBlockSize ? kBlockSize : kGroupSize;
+    return std::min(std::max<uint64_t>(elements / unit, 1) * unit, inputs.count);
 }
 
 /// A buffer that the host reaches by mapping: in place on a device that shares its memory, else through pinned memory.
@@ -94,7 +91,7 @@ public:
         std::vector<Slot> slots;
         while (slots.size() < std::min<uint64_t>(kChunksInFlight, divide_up(inputs_.count, layout_.capacity())))
             slots.push_back(make_slot(slots.empty() ? t_.queue() : t_.new_queue()));
-        for (size_t turn = 0; judged_ < inputs_.count && !tally_.has_enough(); ++turn)
+        for (size_t turn = 0; judged_ == 0 || (judged_ < inputs_.count && !tally_.has_failed()); ++turn)
             advance(slots[turn % slots.size()]);
         for (Slot &slot : slots) {
             slot.in.unmap();
@@ -117,9 +114,9 @@ private:
     size_t choose_group_size() const
     {
         const Device &device = t_.device();
-        size_t size = std::min(t_.by_level<size_t>(48, 192, tune("T_GROUP", 768)),
+        size_t size = std::min(t_.by_level<size_t>(48, 192, 768),
                                device.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
-        for (cl_kernel kernel : {kernels_.scalar, kernels_.vectors})
+        for (cl_kernel kernel : kernels_)
             size = std::min(size,
                             CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, device.id(), CL_KERNEL_WORK_GROUP_SIZE));
         if (function_.pointer == Pointer::to_local)
@@ -145,26 +142,27 @@ private:
         return slot;
     }
 
-    /// Judges the chunk that the slot holds, and sends the next one in its place.
+    /// Judges the chunk that the slot holds, and puts the next one in its place. That is sent during the next turn, so
+    /// that no thread waits for the driver's calls.
     void advance(Slot &slot)
     {
+        if (unsent_ == &slot)
+            send();
         CL_CHECK(clFinish(slot.queue));
-        const size_t next_count = std::min<uint64_t>(layout_.capacity(), inputs_.count - sent_);
-        crew_.for_each(divide_up(std::max(slot.count, next_count), kBlockSize * kBlocksPerTask), [&](size_t task) {
-            for (size_t block = task * kBlocksPerTask; block < (task + 1) * kBlocksPerTask; ++block) {
-                const size_t place = block * kBlockSize;
-                if (place < slot.count)
-                    tally_.judge({inputs_, layout_, slot.out.data(), slot.first + place, place,
-                                  std::min(kBlockSize, slot.count - place)});
-                if (place < next_count)
-                    write_block(slot.in.data(), place, std::min(kBlockSize, next_count - place));
-            }
-        });
+        const size_t next_count = std::min<uint64_t>(layout_.capacity(), inputs_.count - written_);
+        const auto turn_over = [&](size_t block) {
+            const size_t place = block * kBlockSize;
+            if (place < slot.count)
+                tally_.judge({inputs_, layout_, slot.out.data(), slot.first + place, place,
+                              std::min(kBlockSize, slot.count - place)});
+            if (place < next_count)
+                write_block(slot.in.data(), place, std::min(kBlockSize, next_count - place));
+        };
+        crew_.for_each(divide_up(std::max(slot.count, next_count), kBlockSize), turn_over, [&] { send(); });
         judged_ += std::exchange(slot.count, next_count);
-        slot.first = std::exchange(sent_, sent_ + next_count);
-        if (next_count > 0)
-            submit(slot);
-        if (const Clock::time_point now = Clock::now(); now - last_report_ > std::chrono::milliseconds(250)) {
+        slot.first = std::exchange(written_, written_ + next_count);
+        unsent_ = next_count > 0 ? &slot : nullptr;
+        if (const Clock::time_point now = Clock::now(); now - last_report_ > kProgressInterval) {
             last_report_ = now;
             t_.progress(inputs_.in_every_lane ? 0 : static_cast<double>(judged_) / static_cast<double>(inputs_.count));
         }
@@ -175,28 +173,31 @@ private:
         OperandArrays arrays{};
         for (size_t k = 0; k < function_.operands.size(); ++k)
             arrays[k] = input + layout_.input_offset(k, 0, place);
-        inputs_.write(sent_ + place, count, arrays);
+        inputs_.write(written_ + place, count, arrays);
         for (size_t k = 0; k < function_.operands.size(); ++k)
             for (size_t rotation = 1; rotation < layout_.rotations(); ++rotation)
                 rotate_groups(input + layout_.input_offset(k, rotation, place), arrays[k], count,
                               Column{function_.operands[k].type}.element_size(), rotation);
     }
 
-    void submit(Slot &slot) const
+    void send()
     {
+        if (unsent_ == nullptr)
+            return;
+        Slot &slot = *std::exchange(unsent_, nullptr);
         slot.in.unmap();
         slot.out.unmap();
-        for (size_t copy = 0; copy < layout_.copies().size(); ++copy)
+        for (size_t copy = 0, kernel = 0; copy < layout_.copies().size(); ++copy)
             if (layout_.copies()[copy].rotation == 0)
-                launch_width(slot, copy);
+                launch_width(slot, kernels_[kernel++], copy);
         slot.out.map(CL_MAP_READ);
-        if (sent_ < inputs_.count)
+        if (written_ < inputs_.count)
             slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION);
         CL_CHECK(clFlush(slot.queue));
     }
 
-    /// One launch makes all the copies of a width. In a chunk that is not full, the gaps between them keep old inputs.
-    void launch_width(const Slot &slot, size_t first_copy) const
+    /// One launch makes all the copies of a width. A chunk that is not full has gaps between them, which nobody reads.
+    void launch_width(const Slot &slot, cl_kernel kernel, size_t first_copy) const
     {
         const size_t width = layout_.copies()[first_copy].width;
         const size_t items = ((inputs_.in_every_lane ? width - 1 : 0) * layout_.capacity() + slot.count) / width;
@@ -208,8 +209,8 @@ private:
             arguments.emplace_back(slot.pointees);
         if (function_.pointer == Pointer::to_local)
             arguments.emplace_back(LocalBytes{group_size_ * pointee_size()});
-        launch(slot.queue, width == 1 ? kernels_.scalar : kernels_.vectors,
-               {{static_cast<size_t>(divide_up(items, group_size_) * group_size_)}, {group_size_}}, arguments);
+        launch(slot.queue, kernel, {{static_cast<size_t>(divide_up(items, group_size_) * group_size_)}, {group_size_}},
+               arguments);
     }
 
     Test &t_;
@@ -220,7 +221,8 @@ private:
     Layout layout_;
     Crew crew_;
     size_t group_size_;
-    uint64_t sent_ = 0, judged_ = 0;
+    uint64_t written_ = 0, judged_ = 0;
+    Slot *unsent_ = nullptr;
     Clock::time_point last_report_ = Clock::now();
 };
 

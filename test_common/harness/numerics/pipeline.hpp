@@ -6,12 +6,11 @@
 
 namespace clconform::numerics {
 
-struct WidthKernels {
-    cl_kernel scalar, vectors;
-};
+/// One for each of a function's widths, in their order.
+using WidthKernels = std::span<const cl_kernel>;
 
-/// Sends the inputs through the device in chunks, until all are judged or the tally has enough. While the device works
-/// on some chunks, the host's threads judge another and refill it. Only the calling thread uses the driver.
+/// Sends the inputs through the device in chunks, until all are judged or a chunk shows a failure. While the device
+/// works on some chunks, the host's threads judge another and refill it. Only the calling thread uses the driver.
 void run_pipeline(Test &t, const Function &function, WidthKernels kernels, const InputSet &inputs, Tally &tally);
 
 } // namespace clconform::numerics

@@ -11,7 +11,7 @@
 namespace clconform::numerics {
 namespace {
 
-constexpr size_t kShownFailures = 6, kEnoughFailures = 100;
+constexpr size_t kShownFailures = 6;
 
 using Results = std::array<Column, kMaxResults>;
 
@@ -71,6 +71,27 @@ void mark_differences(const Column &one, const Column &other, std::span<uint8_t>
             }
         });
     });
+}
+
+/// The common case. It reads all copies side by side, which memory serves faster than one after another.
+bool are_all_copies_alike(const Returned &returned, std::span<const Column> results)
+{
+    const size_t copies = returned.layout.copies().size();
+    if (returned.layout.rotations() > 1 || copies != kWidths.size())
+        return false;
+    std::byte differences{};
+    for (size_t k = 0; k < results.size(); ++k)
+        vectorized([&] {
+            const std::byte *const first = results[k].data;
+            const size_t size = results[k].element_size(), stride = returned.layout.capacity() * size,
+                         end = returned.count * size;
+            std::byte sum{};
+            for (size_t at = 0; at < end; ++at)
+                for (size_t copy = 1; copy < kWidths.size(); ++copy)
+                    sum |= first[at] ^ first[copy * stride + at];
+            differences |= sum;
+        });
+    return differences == std::byte{};
 }
 
 /// The elements whose results are neither those of `first` nor those of `last`.
@@ -146,7 +167,7 @@ void Tally::judge(const Returned &returned)
 {
     const size_t count = returned.count, operands = function_.operands.size(), results = function_.results.size();
     // Made again rather than read back, so that the device cannot change the question.
-    std::array<Scratch, kMaxOperands> inputs, some_inputs;
+    std::array<Scratch, kMaxOperands> inputs;
     OperandArrays arrays{};
     Block block{count};
     for (size_t k = 0; k < operands; ++k) {
@@ -157,8 +178,17 @@ void Tally::judge(const Returned &returned)
     for (size_t k = 0; k < results; ++k)
         block.results[k] = {function_.results[k],
                             returned.output + returned.layout.output_offset(k, 0, returned.place)};
+    const bool are_alike = are_all_copies_alike(returned, {block.results.data(), results});
     consult(returned, block, {});
+    if (!are_alike)
+        judge_other_copies(returned, block);
+    judged_ += count;
+}
 
+void Tally::judge_other_copies(const Returned &returned, const Block &block)
+{
+    const size_t count = returned.count, operands = function_.operands.size(), results = function_.results.size();
+    std::array<Scratch, kMaxOperands> some_inputs;
     std::array<Scratch, kMaxResults> unrotated, unrotated_last, some_results;
     Results last = block.results, next = block.results;
     for (size_t copy = 1; copy < returned.layout.copies().size(); ++copy) {
@@ -185,7 +215,6 @@ void Tally::judge(const Returned &returned)
         last = next;
         std::swap(unrotated, unrotated_last);
     }
-    judged_ += count;
 }
 
 /// `elements` says which of the returned ones the block holds, unless it holds them all.
@@ -210,7 +239,6 @@ void Tally::consult(const Returned &returned, const Block &block, std::span<cons
         worst_input_ = brief_operands(operands, worst);
     }
     for (const auto &[index, explanation] : findings.wrong) {
-        has_enough_ = ++failure_count_ >= kEnoughFailures;
         if (failures_.size() == kShownFailures && failures_.rbegin()->first <= order(index))
             continue;
         const std::string line =

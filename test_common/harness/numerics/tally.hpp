@@ -28,9 +28,9 @@ public:
 
     /// Safe on any thread.
     void judge(const Returned &returned);
-    /// So much has failed that there is no use in going on.
-    bool has_enough() const { return has_enough_; }
 
+    // Only between calls of `judge`.
+    bool has_failed() const { return !failures_.empty(); }
     std::optional<std::string> complaint() const;
     Outcome outcome() const;
 
@@ -38,15 +38,14 @@ private:
     /// The special inputs come first, then the others by their numbers; so no report depends on the threads' timing.
     using Order = std::pair<bool, uint64_t>;
 
+    void judge_other_copies(const Returned &returned, const Block &block);
     void consult(const Returned &returned, const Block &block, std::span<const uint16_t> elements);
 
     const Function &function_;
     std::atomic<uint64_t> judged_ = 0;
-    std::atomic<bool> has_enough_ = false;
     std::atomic<double> worst_error_ = -1;
     std::mutex mutex_;
     std::multimap<Order, std::string> failures_;
-    uint64_t failure_count_ = 0;
     Order worst_order_;
     std::string worst_input_;
 };
