@@ -48,10 +48,10 @@ public:
     {
         CL_CHECK(clEnqueueFillBuffer(queue_, memory_, &kPoison, sizeof kPoison, 0, size_, 0, nullptr, nullptr));
     }
-    void map(cl_map_flags flags)
+    void map(cl_map_flags flags, cl_bool blocks)
     {
         data_ = static_cast<std::byte *>(
-            CL_RESULT(clEnqueueMapBuffer, queue_, memory_, CL_FALSE, flags, 0, size_, 0, nullptr, nullptr));
+            CL_RESULT(clEnqueueMapBuffer, queue_, memory_, blocks, flags, 0, size_, 0, nullptr, nullptr));
     }
     void unmap()
     {
@@ -138,7 +138,7 @@ private:
         }
         // Later chunks find the results of other inputs, which do as well.
         slot.out.poison();
-        slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION);
+        slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION, maps_block_);
         return slot;
     }
 
@@ -190,9 +190,9 @@ private:
         for (size_t copy = 0, kernel = 0; copy < layout_.copies().size(); ++copy)
             if (layout_.copies()[copy].rotation == 0)
                 launch_width(slot, kernels_[kernel++], copy);
-        slot.out.map(CL_MAP_READ);
+        slot.out.map(CL_MAP_READ, maps_block_);
         if (written_ < inputs_.count)
-            slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION);
+            slot.in.map(CL_MAP_WRITE_INVALIDATE_REGION, maps_block_);
         CL_CHECK(clFlush(slot.queue));
     }
 
@@ -221,6 +221,8 @@ private:
     Layout layout_;
     Crew crew_;
     size_t group_size_;
+    /// Only a long run gains by overlap. The others should not fail for a defect in non-blocking maps.
+    cl_bool maps_block_ = t_.settings().level != Level::exhaustive || inputs_.in_every_lane ? CL_TRUE : CL_FALSE;
     uint64_t written_ = 0, judged_ = 0;
     Slot *unsent_ = nullptr;
     Clock::time_point last_report_ = Clock::now();
