@@ -107,15 +107,16 @@ REGISTER_TEST(version_list_of_languages, .spec = kDeviceTable,
 }
 
 REGISTER_TEST(version_of_features, .spec = kDeviceTable,
-              .rule = "The features for atomics, images, pipes and wide types are listed with OpenCL C 3.0, which "
-                      "introduced their macros.",
+              .rule = "Each optional feature of OpenCL C 3.0 is listed with that version, which introduced its macro.",
               .needs = {needs::version(3, 0), needs::compiler()})
 {
+    const Names core =
+        split("3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device "
+              "atomic_scope_all_devices device_enqueue generic_address_space fp64 images int64 pipes "
+              "program_scope_global_variables read_write_images subgroups work_group_collective_functions");
     const auto listed =
-        only(t.device().info<NamedVersions>(CL_DEVICE_OPENCL_C_FEATURES), [](const cl_name_version &item) {
-            const std::string name = name_of(item);
-            return name.starts_with("__opencl_c_atomic_") || name == "__opencl_c_images" ||
-                   name == "__opencl_c_int64" || name == "__opencl_c_fp64" || name == "__opencl_c_pipes";
+        only(t.device().info<NamedVersions>(CL_DEVICE_OPENCL_C_FEATURES), [&](const cl_name_version &item) {
+            return std::ranges::count(core, replace_all(name_of(item), "__opencl_c_", "")) > 0;
         });
     if (listed.empty())
         t.skip("the device has none of these features");

@@ -147,6 +147,16 @@ Specimen argument(Test &t)
              {CL_KERNEL_ARG_NAME, text_among({"out"})}}};
 }
 
+REGISTER_TEST(query_language_of_source, .spec = "api:program-info-table",
+              .rule = "For a program from source, CL_PROGRAM_IL leaves param_value unchanged.",
+              .needs = {needs::version(2, 1)})
+{
+    const Bytes junk = t.random().bytes(16);
+    Bytes room = junk;
+    CL_CHECK(clGetProgramInfo(source_program(t), CL_PROGRAM_IL, room.size(), room.data(), nullptr));
+    t.expect_bytes("the room", room, junk);
+}
+
 REGISTER_TEST(query_binaries, .spec = "api:program-info-table",
               .rule = "CL_PROGRAM_BINARIES takes a pointer for each device, and fills it with a binary of the "
                       "announced size from which the program can be made again.",

@@ -56,6 +56,8 @@ void falsify_size(const Site &site)
         *size_ret = sizeof(Word);
     if (site.call.get("value") != 0 && site.call.get("room") > *size_ret && site.strikes("size_ret:room"))
         *size_ret = site.call.get("room");
+    if (site.call.get("value") == 0 && site.call.get("room") > 0 && site.strikes("unused_room:refused"))
+        site.call.status = CL_INVALID_VALUE;
     if (site.strikes("size_ret:wrong"))
         ++*size_ret;
 }
@@ -96,6 +98,9 @@ void falsify_query(const Site &site)
     falsify_timers(site);
     if (auto *size = call.get<size_t *>("suggested"); size != nullptr && site.strikes("suggested:wrong"))
         ++*size;
+    if (auto *count = call.get<cl_uint *>("count_ret");
+        count != nullptr && call.get("capacity") > 0 && call.get("capacity") < *count && site.strikes("count:cut"))
+        *count = call.get("capacity");
     if (!call.has("param"))
         return;
     const bool has_value = call.get("value") != 0;
