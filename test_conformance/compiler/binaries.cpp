@@ -102,6 +102,16 @@ REGISTER_TEST(binary_parts_linked, .spec = "api:clCreateProgramWithBinary api:cl
     expect_answer(t, link(t, {object, library, object_of(t, "uint two(void) { return 2; }\n")}), 42);
 }
 
+void expect_answer_on(Test &t, cl_context context, const Device &device, cl_program program)
+{
+    cl_uint answer = 0;
+    cl_command_queue queue = t.new_queue(0, context, &device);
+    const Memory out = CL_CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, sizeof answer, &answer);
+    launch(queue, create_kernel(program, "answer"), {{1}}, {out});
+    CL_CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof answer, &answer, 0, nullptr, nullptr));
+    t.expect_equal("the kernel's result", answer, 42);
+}
+
 REGISTER_TEST_OVER(binary_for_each_device, source, device_sources(),
                    .spec = "api:clGetProgramInfo api:clCreateProgramWithBinary",
                    .rule = "A program has a binary for each of its devices, and they make a program that runs on each.",
@@ -130,14 +140,22 @@ REGISTER_TEST_OVER(binary_for_each_device, source, device_sources(),
                                      starts.data(), statuses.data());
     t.expect_values(statuses, std::vector<cl_int>(ids.size(), CL_SUCCESS));
     build(t, loaded, kOptions);
-    for (const Device &device : devices) {
-        cl_uint answer = 0;
-        cl_command_queue queue = t.new_queue(0, context, &device);
-        const Memory out = CL_CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, sizeof answer, &answer);
-        launch(queue, create_kernel(loaded, "answer"), {{1}}, {out});
-        CL_CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof answer, &answer, 0, nullptr, nullptr));
-        t.expect_equal("the kernel's result", answer, 42);
-    }
+    for (const Device &device : devices)
+        expect_answer_on(t, context, device, loaded);
+}
+
+DeviceSource sub_devices() { return device_sources().back(); }
+
+REGISTER_TEST(binary_for_sub_device, .spec = "api:clGetProgramBuildInfo api:clCreateProgramWithBinary",
+              .rule = "A device's binary serves its sub-devices.",
+              .needs = {needs::compiler(), sub_devices().needs.front()})
+{
+    const Binary binary = offered_binary(kBuild.make(t, kSource, kOptions));
+    const Device part = sub_devices().devices(t).back();
+    cl_context context = context_of(t, {part});
+    const Program program = load_binary(context, part.id(), binary);
+    build(t, program, kOptions);
+    expect_answer_on(t, context, part, program);
 }
 
 REGISTER_TEST(

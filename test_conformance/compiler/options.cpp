@@ -1,5 +1,6 @@
 #include "programs.hpp"
 
+#include <chrono>
 #include <cmath>
 
 namespace clconform::compiler {
@@ -80,7 +81,9 @@ REGISTER_TEST_OVER(option_accepted, option, standard_options(), .spec = "api:com
 constexpr std::string_view kEfforts[] = {"optimized", "unoptimized"};
 
 REGISTER_TEST_OVER(options_together, row, combine(kRoutes, kEfforts), .spec = "api:compiler-options",
-                   .rule = "With all the standard options at once, exact arithmetic still gives its result.",
+                   .rule =
+                       "With all the standard options at once, __FAST_RELAXED_MATH__ is defined and exact arithmetic "
+                       "still gives its result.",
                    .needs = {needs::compiler()})
 {
     const auto &[route, effort] = row;
@@ -89,15 +92,19 @@ REGISTER_TEST_OVER(options_together, row, combine(kRoutes, kEfforts), .spec = "a
         if (!first_unmet(option.needs, t.device()) &&
             (effort == "unoptimized" || option.text != std::string_view("-cl-opt-disable")))
             options += fmt::format(" {}", option.text);
-    expect_answer(t, route.make(t, kArithmetic, options), 13);
+    expect_answer(
+        t,
+        route.make(t, "#ifndef __FAST_RELAXED_MATH__\n#undef EXTRA\n#define EXTRA 0\n#endif\n" + kArithmetic, options),
+        13);
 }
 
-REGISTER_TEST(option_single_precision_constant, .spec = "api:math-intrinsics-options",
-              .rule = "A constant without a suffix is a float with -cl-single-precision-constant, and else a double.",
-              .needs = {needs::compiler(), needs::type({Scalar::f64})})
+REGISTER_TEST_OVER(
+    option_single_precision_constant, route, kRoutes, .spec = "api:math-intrinsics-options",
+    .rule = "A constant without a suffix is a float with -cl-single-precision-constant, and else a double.",
+    .needs = {needs::compiler(), needs::type({Scalar::f64})})
 {
     const std::string source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + answering("(uint)16777217.0");
-    expect_answer(t, kBuild.make(t, source, "-cl-single-precision-constant"), 16777216);
+    expect_answer(t, route.make(t, source, "-cl-single-precision-constant"), 16777216);
     expect_answer(t, kBuild.make(t, source), 16777217);
 }
 
@@ -181,11 +188,11 @@ REGISTER_TEST_OVER(option_uniform_groups, route, kRoutes, .spec = "api:optimizat
                     {CL_INVALID_WORK_GROUP_SIZE});
 }
 
-REGISTER_TEST(option_kernel_arg_info, .spec = "api:clGetKernelArgInfo",
-              .rule = "With -cl-kernel-arg-info, the names of a kernel's arguments are kept.",
-              .needs = {needs::compiler()})
+REGISTER_TEST_OVER(option_kernel_arg_info, route, kRoutes, .spec = "api:clGetKernelArgInfo",
+                   .rule = "With -cl-kernel-arg-info, the names of a kernel's arguments are kept.",
+                   .needs = {needs::compiler()})
 {
-    const Handle<cl_kernel> kernel = create_kernel(kBuild.make(t, answering("1"), "-cl-kernel-arg-info"), "answer");
+    const Handle<cl_kernel> kernel = create_kernel(route.make(t, answering("1"), "-cl-kernel-arg-info"), "answer");
     t.expect_equal("CL_KERNEL_ARG_NAME", CL_QUERY(std::string, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME),
                    "out");
 }
@@ -195,7 +202,10 @@ REGISTER_TEST_OVER(option_warnings, route, kRoutes, .spec = "api:compiler-option
                    .needs = {needs::compiler()})
 {
     // C99 asks for a diagnostic here, but leaves its kind to the compiler.
-    const std::string source = "#define TWICE_DEFINED 1\n#define TWICE_DEFINED 2\n" + answering("TWICE_DEFINED");
+    const std::string warning = "#define TWICE_DEFINED 1\n#define TWICE_DEFINED 2\n";
+    // A program that comes from a driver's cache may have no log, so this one is new in each run.
+    const auto now = static_cast<cl_uint>(std::chrono::system_clock::now().time_since_epoch().count());
+    const std::string source = warning + answering(fmt::format("{}u", now));
     const auto warns = [&](cl_program program) {
         return log_of(t, program).find("TWICE_DEFINED") != std::string::npos;
     };
