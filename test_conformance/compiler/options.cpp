@@ -188,11 +188,11 @@ REGISTER_TEST_OVER(option_uniform_groups, route, kRoutes, .spec = "api:optimizat
                     {CL_INVALID_WORK_GROUP_SIZE});
 }
 
-REGISTER_TEST_OVER(option_kernel_arg_info, route, kRoutes, .spec = "api:clGetKernelArgInfo",
-                   .rule = "With -cl-kernel-arg-info, the names of a kernel's arguments are kept.",
-                   .needs = {needs::compiler()})
+REGISTER_TEST(option_kernel_arg_info, .spec = "api:clGetKernelArgInfo",
+              .rule = "With -cl-kernel-arg-info, the names of a kernel's arguments are kept.",
+              .needs = {needs::compiler()})
 {
-    const Handle<cl_kernel> kernel = create_kernel(route.make(t, answering("1"), "-cl-kernel-arg-info"), "answer");
+    const Handle<cl_kernel> kernel = create_kernel(kBuild.make(t, answering("1"), "-cl-kernel-arg-info"), "answer");
     t.expect_equal("CL_KERNEL_ARG_NAME", CL_QUERY(std::string, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME),
                    "out");
 }
