@@ -3,6 +3,8 @@
 #include "fixture/command_buffer.hpp"
 #include "harness/command_graph.hpp"
 
+#include <algorithm>
+
 namespace clconform::command_buffer {
 namespace {
 

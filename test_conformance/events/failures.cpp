@@ -117,14 +117,18 @@ REGISTER_TEST_OVER(blocking_call_fails, row, combine(functions(Function::kBlocki
         command.settle(false);
 }
 
-REGISTER_TEST_OVER(wait_fails, row, combine(std::array{"first", "last"}, kMoments), .spec = "api:clWaitForEvents",
+REGISTER_TEST_OVER(wait_fails, row, combine(std::array{"first", "last", "command"}, kMoments),
+                   .spec = "api:clWaitForEvents",
                    .rule = "A wait gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST if any of its events has failed.",
                    .isolation = Isolation::context)
 {
     const auto &[place, moment] = row;
     Gate &gate = t.gate();
     EventList list{completed_user_event(t), completed_user_event(t)};
-    list.insert(place == std::string_view("first") ? list.begin() : list.end(), gate.event());
+    cl_event failing = gate.event();
+    if (place == std::string_view("command"))
+        failing = Commands(t, "clEnqueueCopyBuffer").submit(t.new_queue(), {failing});
+    list.insert(place == std::string_view("first") ? list.begin() : list.end(), failing);
     expect_told(t, "clWaitForEvents", gate, moment, [list] { return clWaitForEvents(list.size(), list.data()); });
 }
 

@@ -4,15 +4,17 @@ namespace clconform::events {
 
 Profile Profile::of(Test &t, cl_event event)
 {
-    const Profile p{CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED),
-                    CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_SUBMIT),
-                    CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START),
-                    CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END)};
-    expect_in_order(t, {{"QUEUED", p.queued}, {"SUBMIT", p.submitted}, {"START", p.started}, {"END", p.ended}});
+    Profile p{CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED),
+              CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_SUBMIT),
+              CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START),
+              CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END)};
     if (t.device().version() >= Version{2, 0})
-        expect_in_order(
-            t, {{"END", p.ended},
-                {"COMPLETE", CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_COMPLETE)}});
+        p.completed = CL_QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_COMPLETE);
+    expect_in_order(t, {{"QUEUED", p.queued},
+                        {"SUBMIT", p.submitted},
+                        {"START", p.started},
+                        {"END", p.ended},
+                        {"COMPLETE", p.completed}});
     return p;
 }
 

@@ -7,8 +7,10 @@ namespace clconform::events {
 /// The times of a command that is complete, in nanoseconds of its device.
 struct Profile {
     cl_ulong queued, submitted, started, ended;
+    /// The same as `ended` before OpenCL 2.0.
+    cl_ulong completed = ended;
 
-    /// Reads them, and expects that they are in order, with CL_PROFILING_COMMAND_COMPLETE last from OpenCL 2.0.
+    /// Reads them, and expects that they are in order.
     static Profile of(Test &t, cl_event event);
 
     bool operator==(const Profile &) const = default;

@@ -49,7 +49,7 @@ REGISTER_TEST_OVER(command_profile, function, functions(Function::kEvent), .spec
     await({event});
     const Profile profile = Profile::of(t, event);
     expect_in_order(t, {{"an earlier command's END", before}, {"QUEUED", profile.queued}});
-    expect_in_order(t, {{"END", profile.ended}, {"a later command's END", clock.now()}});
+    expect_in_order(t, {{"COMPLETE", profile.completed}, {"a later command's END", clock.now()}});
     t.expect(Profile::of(t, event) == profile, "a second query gave other times");
     commands.check();
 }

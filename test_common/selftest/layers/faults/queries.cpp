@@ -77,6 +77,8 @@ void falsify_profiling_time(const Site &site, cl_ulong &time)
         time -= std::min(time, kHour);
     if (strikes_query(site, "late"))
         time += kHour;
+    if (site.strikes("time:microseconds"))
+        time /= 1000;
 }
 
 void falsify_timers(const Site &site)
