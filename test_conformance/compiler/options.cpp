@@ -212,10 +212,10 @@ REGISTER_TEST_OVER(option_warnings, route, kRoutes, .spec = "api:compiler-option
     const Program plain = create_program(t.context(), source), quiet = create_program(t.context(), source);
     if (route.translate(plain, "") != CL_SUCCESS || !warns(plain))
         t.skip("the compiler gives no mere warning for a macro that is defined twice");
-    t.expect_status(fmt::format("{} with -w", route.call()), route.translate(quiet, "-w"), {CL_SUCCESS});
+    t.expect_status(fmt::format("{} with -w", route.call()), route.translate(quiet, "-D UNUSED -w"), {CL_SUCCESS});
     t.expect(!warns(quiet), "with -w, the log still has the warning");
     t.expect_status(fmt::format("{} with -Werror", route.call()),
-                    route.translate(create_program(t.context(), source), "-Werror"), {route.failure()});
+                    route.translate(create_program(t.context(), source), "-D UNUSED -Werror"), {route.failure()});
 }
 
 struct BadOption {
