@@ -4,8 +4,10 @@
 
 #include "oracle/real.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <span>
+#include <string_view>
 
 namespace clconform::oracle {
 

@@ -43,7 +43,8 @@ public:
         const double far = std::copysign(magnitude > overflow_ ? magnitude : overflow_, got);
         const double ulps = std::abs((std::abs(got) == HUGE_VAL ? far : got) - screened) * per_binade * places_;
 
-        const bool is_ordinary = !is_edge(x) & !is_edge(y) & (screened != 0) & (magnitude != HUGE_VAL);
+        const bool x_is_edge = is_edge(x), y_is_edge = is_edge(y);
+        const bool is_ordinary = !x_is_edge & !y_is_edge & (screened != 0) & (magnitude != HUGE_VAL);
         const bool is_near = is_ordinary & (ulps <= bound_) & (((bits(got) ^ bits(screened)) & sign_that_counts_) == 0);
         const bool is_flushed = is_ordinary & (got == 0) & (magnitude < flushed_below_);
         return is_near ? ulps : (is_flushed | is_same(screened, got)) ? 0 : HUGE_VAL;

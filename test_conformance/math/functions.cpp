@@ -2,6 +2,8 @@
 
 #include "accuracy.hpp"
 
+#include <algorithm>
+
 namespace clconform::math {
 namespace {
 

@@ -140,13 +140,13 @@ Function mix()
     return {"mix",
             "vvs",
             {kExact, kOpen, kExact, kExact, kOpen},
-            gives(formula([](auto x, auto y, auto a) { return x + (y - x) * a; }), leeway)};
+            gives(formula([](const auto &x, const auto &y, const auto &a) { return x + (y - x) * a; }), leeway)};
 }
 
 /// As for mix.
 Function smoothstep()
 {
-    const auto hermite = []<class Number>(Number low, Number high, Number x) -> Number {
+    const auto hermite = []<class Number>(const Number &low, const Number &high, const Number &x) -> Number {
         const Number t = x <= low ? Number(0) : high <= x ? Number(1) : (x - low) / (high - low);
         return t * t * (3 - 2 * t);
     };

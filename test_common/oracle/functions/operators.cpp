@@ -88,11 +88,13 @@ Functions operators()
 {
     constexpr Bounds kDivision{2.5, 3, kRounded, 1};
     return {
-        basic("add", "+", formula([](auto x, auto y) { return x + y; })),
-        basic("subtract", "-", formula([](auto x, auto y) { return x - y; })),
-        basic("multiply", "*", formula([](auto x, auto y) { return x * y; })),
-        {"divide", "vs", kDivision, gives(formula([](auto x, auto y) { return x / y; }), arithmetic), "r = a / b"},
-        {"reciprocal", "v", kDivision, gives(formula([](auto x) { return 1 / x; }), arithmetic), "r = ({T})(1) / a"},
+        basic("add", "+", formula([](const auto &x, const auto &y) { return x + y; })),
+        basic("subtract", "-", formula([](const auto &x, const auto &y) { return x - y; })),
+        basic("multiply", "*", formula([](const auto &x, const auto &y) { return x * y; })),
+        {"divide", "vs", kDivision, gives(formula([](const auto &x, const auto &y) { return x / y; }), arithmetic),
+         "r = a / b"},
+        {"reciprocal", "v", kDivision, gives(formula([](const auto &x) { return 1 / x; }), arithmetic),
+         "r = ({T})(1) / a"},
         {"negation", "v", {kExact}, gives(exactly([](double x) { return -x; }, mpfr(mpfr_neg)), arithmetic), "r = -a"},
         {"assignment", "v", {kExact}, gives(exactly([](double x) { return x; })), "r = a"},
     };
