@@ -59,7 +59,7 @@ std::vector<Outcome> check(Test &t, const std::vector<Function> &functions, Wher
     for (size_t i = 0; i < functions.size(); ++i) {
         const std::vector<cl_kernel> built(kernels[i].begin(), kernels[i].end());
         Tally tally(functions[i]);
-        for (const InputSet &inputs : input_sets(functions[i], t.settings().level, t.random().fork(i)))
+        for (const InputSet &inputs : input_sets(functions[i], t.settings(), t.random().fork(i)))
             run_pipeline(t, functions[i], built, inputs, tally);
         t.record(tally.complaint(), where);
         t.progress();

@@ -175,10 +175,11 @@ InputSet sampled_set(const Function &function, uint64_t total, const Random &see
 }
 
 /// Counts through all inputs with two counters: a fast one, and a slow one for the operands that stay scalar. Each
-/// operand is a bit field of one of them.
+/// operand is a bit field of one of them. The fast one starts at the seed, so that successive seeds take an input
+/// through every lane.
 class Enumeration {
 public:
-    explicit Enumeration(const Function &function) : function_(&function)
+    Enumeration(const Function &function, uint64_t seed) : function_(&function), start_(seed % kGroupSize)
     {
         size_t fast_bits = 0, slow_bits = 0;
         for (size_t k = 0; k < function.operands.size(); ++k) {
@@ -208,7 +209,8 @@ public:
 private:
     uint32_t counter(size_t operand, uint64_t index) const
     {
-        return static_cast<uint32_t>(function_->operands[operand].stays_scalar ? index / period_ : index % period_);
+        return static_cast<uint32_t>(function_->operands[operand].stays_scalar ? index / period_
+                                                                               : index % period_ + start_);
     }
 
     void make(uint64_t index, std::span<Input> element) const
@@ -235,20 +237,21 @@ private:
 
     const Function *function_;
     std::array<size_t, kMaxOperands> shifts_{};
-    uint64_t period_, total_;
+    uint64_t start_, period_, total_;
 };
 
 } // namespace
 
-std::vector<InputSet> input_sets(const Function &function, Level level, const Random &random)
+std::vector<InputSet> input_sets(const Function &function, const Settings &settings, const Random &random)
 {
+    const Level level = settings.level;
     const auto &[quick, standard, exhaustive] = function.samples;
     const uint64_t samples = level == Level::quick ? quick : level == Level::standard ? standard : exhaustive;
     const size_t bits =
         std::transform_reduce(function.operands.begin(), function.operands.end(), size_t{0}, std::plus(), bit_count);
     std::vector<InputSet> sets{special_set(function, random.fork(0))};
     if (bits <= 32 && samples > 0 && (level == Level::exhaustive || uint64_t{1} << bits <= samples)) {
-        const Enumeration all(function);
+        const Enumeration all(function, settings.seed);
         sets.push_back({all.total(), false, all});
     } else if (samples > 0) {
         sets.push_back(sampled_set(function, samples, random.fork(1)));

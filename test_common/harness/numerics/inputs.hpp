@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verdict.hpp"
+#include "core/result.hpp"
 #include "harness/numerics/function.hpp"
 
 namespace clconform::numerics {
@@ -21,6 +21,6 @@ struct InputSet {
 };
 
 /// The special inputs, and then samples or all inputs. The sets refer to `function`.
-std::vector<InputSet> input_sets(const Function &function, Level level, const Random &random);
+std::vector<InputSet> input_sets(const Function &function, const Settings &settings, const Random &random);
 
 } // namespace clconform::numerics
