@@ -58,17 +58,6 @@ REGISTER_TEST_OVER(
         t.expect_equal("CL_QUEUE_DEVICE_DEFAULT", default_queue(t.queue()), queue.get());
 }
 
-REGISTER_TEST(create_device_queue_too_large, .spec = kSpec, .rule = "A size past the device's greatest is refused.",
-              .needs = {needs_device_queues()})
-{
-    const auto most = t.device().info<cl_uint>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
-    if (most == CL_UINT_MAX)
-        Test::skip("needs a greatest size that a cl_uint can exceed");
-    const Properties list{CL_QUEUE_PROPERTIES, kOnDevice, CL_QUEUE_SIZE, most + 1, 0};
-    const Errors errors{CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES};
-    CL_EXPECT_REJECTED(t, errors, clCreateCommandQueueWithProperties, t.context(), t.device().id(), list.data());
-}
-
 REGISTER_TEST(create_device_queue_unsupported, .spec = kSpec,
               .rule = "A device without on-device queues gives CL_INVALID_QUEUE_PROPERTIES.",
               .needs = {needs::version(3, 0), needs_no("on-device queues", needs_device_queues())})

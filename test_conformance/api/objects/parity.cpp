@@ -57,7 +57,7 @@ REGISTER_PARITY(
     {"negative_set_default_device_command_queue", "replace_default_queue_rejects replace_default_queue_unsupported"},
     {"negative_create_command_queue", "create_queue_rejects/clCreateCommandQueue/* create_queue_legacy_is_for_host"},
     {"negative_create_command_queue_with_properties", "create_queue_rejects/clCreateCommandQueueWithProperties/* "
-                                                      "create_device_queue_too_large create_device_queue_unsupported"},
+                                                      " create_device_queue_unsupported"},
     {"negative_create_command_queue_with_properties_khr",
      "create_queue_rejects/clCreateCommandQueueWithPropertiesKHR/*"},
     {"get_sampler_info", "create_sampler/with_properties/*"},

@@ -142,6 +142,8 @@ REGISTER_TEST_OVER(create_queue, row, with_creators(valid_requests()), .spec = k
     expect_behaviour(t, queue, bits);
 }
 
+cl_uint largest_queue(const Device &device) { return device.info<cl_uint>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE); }
+
 std::vector<Request> invalid_requests()
 {
     const Errors value{CL_INVALID_VALUE}, unsupported{CL_INVALID_QUEUE_PROPERTIES};
@@ -150,6 +152,8 @@ std::vector<Request> invalid_requests()
     const Need priority = needs::extension(khr::kPriorityExtension),
                throttle = needs::extension(khr::kThrottleExtension);
     const Need on_device = needs_device_queues();
+    const Need exceedable = needs::that("a greatest queue size that a cl_uint can exceed",
+                                        [](const Device &device) { return largest_queue(device) < CL_UINT_MAX; });
     return {
         {"null_context", with_bits(0), {}, {CL_INVALID_CONTEXT}, [](Call &c) { c.context = nullptr; }},
         {"null_device", with_bits(0), {}, {CL_INVALID_DEVICE}, [](Call &c) { c.device = nullptr; }},
@@ -164,6 +168,11 @@ std::vector<Request> invalid_requests()
         {"on_device_in_order", with_bits(CL_QUEUE_ON_DEVICE), {}, either},
         {"default_on_host", with_bits(CL_QUEUE_ON_DEVICE_DEFAULT), {}, either},
         {"size_on_host", {CL_QUEUE_SIZE, 4096, 0}, {}, either},
+        {"too_large",
+         {CL_QUEUE_PROPERTIES, kOnDevice, CL_QUEUE_SIZE, 0, 0},
+         {on_device, exceedable},
+         either,
+         [](Call &c) { c.list[3] = largest_queue(Device(c.device)) + 1; }},
         {"hint/unknown_priority", {khr::kPriority, khr::kLow << 4U, 0}, {priority}, value},
         {"hint/unknown_throttle", {khr::kThrottle, khr::kLow << 4U, 0}, {throttle}, value},
         {"hint/priority_on_device",
