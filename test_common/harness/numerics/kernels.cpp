@@ -69,7 +69,7 @@ std::string kernel_source(const Function &function, std::span<const size_t> widt
         "void entry(global const uchar *in, global uchar *out, uint width, uint items, uint in_stride,\n"
         "           uint out_stride, uint out_first{})\n"
         "{{\n    const size_t i = get_global_id(0);\n    if (i >= items)\n        return;\n",
-        has_pointees(function.pointer) ? fmt::format(", {} uchar *pointees", space_name(function.pointer)) : "");
+        has_pointees(function.pointer) ? fmt::format(", {} WIDEST_TYPE *pointees", space_name(function.pointer)) : "");
     for (size_t k = 0, before = 0; k < function.operands.size(); ++k) {
         const Type type = function.operands[k].type;
         text += fmt::format("    global const {0} *{1}_in = (global const {0} *)(in + {2} * in_stride);\n",

@@ -13,8 +13,8 @@ expect() {
 }
 
 # sqrt may be 3 ULP out, and PoCL's is exact.
-expect '16 11 0x3f800000 3' sqrt quick '^PASSED'
-expect '16 11 0x3f800000 4' sqrt quick 'a = 0x1p\+0 .* at width 16 lane 11:'
+expect '16 11 0x3f800000 -3' sqrt quick '^PASSED'
+expect '16 11 0x3f800000 -4' sqrt quick 'a = 0x1p\+0 .* at width 16 lane 11:'
 expect '3 2 0x80000000 1' fabs quick 'a = -0x0p\+0 .* at width 3 lane 2:'
 expect '1 0 0x007fffff -1' fabs quick '\(0x007fffff\) .* at width 1:'
 
