@@ -1,6 +1,7 @@
 // The creation of sub-buffers, and of images over another object: the flags that they inherit, and their errors.
 
 #include "common.hpp"
+#include "harness/memory_operations.hpp"
 
 namespace clconform::memory {
 namespace {
@@ -95,6 +96,21 @@ std::string flags_text(cl_mem_flags parent, cl_mem_flags own)
     return fmt::format("a creation with flags {:#x} from a buffer with {:#x}", own, parent);
 }
 
+/// Only a sub-buffer must report what it inherits. An image shows it by what the host may do.
+void expect_access(Test &t, cl_mem image, cl_mem_flags flags)
+{
+    const Size3 origin{}, one{1, 1, 1};
+    cl_uint texel = 0;
+    const auto attempt = [&](auto *function, std::string_view verb, unsigned effect) {
+        const std::string text = fmt::format("a {} of an image that has or inherits the flags {:#x}", verb, flags);
+        const cl_int status =
+            function(t.queue(), image, CL_TRUE, origin.data(), one.data(), 0, 0, &texel, 0, nullptr, nullptr);
+        t.expect_status(text, status, {(forbidden_effects(flags) & effect) != 0 ? CL_INVALID_OPERATION : CL_SUCCESS});
+    };
+    attempt(clEnqueueReadImage, "read", kHostReads);
+    attempt(clEnqueueWriteImage, "write", kHostWrites);
+}
+
 REGISTER_TEST_OVER(child_inherits_flags, child, kChildren, .spec = kSpec,
                    .rule = "A sub-buffer, or an image over a buffer, may narrow its parent's access. It inherits each "
                            "group of flags that it does not give.")
@@ -103,8 +119,13 @@ REGISTER_TEST_OVER(child_inherits_flags, child, kChildren, .spec = kSpec,
         Derivation d = child.valid_for(t, parent);
         for (const auto &[kernel, host] : combine(kKernelAccesses, kHostAccesses)) {
             d.flags = kernel | host;
-            if (!widens(parent, d.flags, kKernelAccess) && !widens(parent, d.flags, kHostAccess) && !t.has_failed())
-                expect_flags(t, child.created(d, flags_text(parent, d.flags)), inherited_flags(parent, d.flags));
+            if (widens(parent, d.flags, kKernelAccess) || widens(parent, d.flags, kHostAccess) || t.has_failed())
+                continue;
+            const Memory object = child.created(d, flags_text(parent, d.flags));
+            if (child.type == CL_MEM_OBJECT_BUFFER)
+                expect_flags(t, object, inherited_flags(parent, d.flags));
+            else
+                expect_access(t, object, inherited_flags(parent, d.flags));
         }
     }
 }

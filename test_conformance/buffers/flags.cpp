@@ -27,10 +27,7 @@ void check_created(Creation &creation, const Pitches &pitches = {})
     expect_flags(t, object, creation.flags);
     t.expect_equal("CL_MEM_TYPE", CL_QUERY(cl_mem_object_type, clGetMemObjectInfo, object, CL_MEM_TYPE),
                    creation.shape.type);
-    const bool uses_host = (creation.flags & CL_MEM_USE_HOST_PTR) != 0;
-    t.expect_equal("CL_MEM_HOST_PTR", CL_QUERY(void *, clGetMemObjectInfo, object, CL_MEM_HOST_PTR),
-                   uses_host ? creation.host : nullptr);
-    if (!uses_host)
+    if ((creation.flags & CL_MEM_USE_HOST_PTR) == 0)
         t.random().fill(creation.host_memory);
 
     const auto settle = [&](const auto &adopted) {

@@ -174,7 +174,8 @@ REGISTER_TEST_OVER(giant_fill, boundary, kBoundaries, .spec = "api:clEnqueueFill
     const Expanse expanse(t, boundary, 1);
     const Windows windows = expanse.create(carrier);
     // With the first there are as many patterns as bytes.
-    for (const size_t pattern_size : t.by_level<std::vector<size_t>>({}, {1, 16}, {1, 2, 4, 8, 16, 32, 64, 128})) {
+    constexpr size_t kSizes[] = {1, 16, 2, 4, 8, 32, 64, 128};
+    for (const size_t pattern_size : std::span(kSizes).first(t.by_level<size_t>(0, 2, std::size(kSizes)))) {
         const Bytes pattern = t.random().bytes(pattern_size);
         CL_CHECK(clEnqueueFillBuffer(t.queue(), windows.all[0].buffer, pattern.data(), pattern_size, expanse.offset,
                                      expanse.size, 0, nullptr, nullptr));

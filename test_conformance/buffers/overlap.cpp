@@ -55,8 +55,6 @@ struct Pair {
 struct Relation {
     const char *name;
     Pair (*create)(MemoryModel &, size_t size, size_t alignment);
-    /// The text may mean that any copy between sub-buffers that overlap is refused.
-    bool may_always_refuse = false;
 };
 
 Pair one_buffer(MemoryModel &model, size_t size, size_t)
@@ -79,8 +77,7 @@ Pair siblings(MemoryModel &model, size_t size, size_t alignment)
     return {&model.sub_buffer(parent, alignment, gap + size), &model.sub_buffer(parent, alignment + gap, size), gap, 0};
 }
 
-constexpr Relation kRelations[] = {
-    {"buffer", one_buffer}, {"sub_buffer", one_sub_buffer}, {"siblings", siblings, true}};
+constexpr Relation kRelations[] = {{"buffer", one_buffer}, {"sub_buffer", one_sub_buffer}, {"siblings", siblings}};
 
 struct Shape {
     const char *name;
@@ -100,7 +97,15 @@ MemoryCommand copy_between(const Shape &shape, const Pair &pair, const Size3 &in
     return CopyBufferRect{pair.a, pair.b, place(in_a, pair.a_start), place(in_b, pair.b_start), shape.box};
 }
 
-REGISTER_TEST_OVER(buffer_overlap, row, combine(kShapes, kRelations, kOutcomes), .spec = kSpec, .rule = kRule)
+/// A copy between sub-buffers that overlap is left open unless its regions do.
+auto defined_copies()
+{
+    return only(combine(kShapes, kRelations, kOutcomes), [](const auto &row) {
+        return std::get<Relation>(row).create != siblings || std::get<Outcome>(row).do_overlap;
+    });
+}
+
+REGISTER_TEST_OVER(buffer_overlap, row, defined_copies(), .spec = kSpec, .rule = kRule)
 {
     const auto &[shape, relation, outcome] = row;
     Bench bench(t);
@@ -108,16 +113,8 @@ REGISTER_TEST_OVER(buffer_overlap, row, combine(kShapes, kRelations, kOutcomes),
     const Pair back{forth.b, forth.a, forth.b_start, forth.a_start};
     expect_outcome(bench, outcome);
     for (const Size3 &at : places(outcome, shape.grid, shape.box, shape.middle)) {
-        for (const MemoryCommand &copy :
-             {copy_between(shape, forth, shape.middle, at), copy_between(shape, back, at, shape.middle)}) {
-            if (outcome.do_overlap || !relation.may_always_refuse) {
-                bench.run(copy);
-            } else if (const cl_int status = enqueue(t.queue(), copy);
-                       t.expect_status(describe(copy), status, {CL_SUCCESS, CL_MEM_COPY_OVERLAP}) &&
-                       status == CL_SUCCESS) {
-                bench.model.apply(copy);
-            }
-        }
+        bench.run(copy_between(shape, forth, shape.middle, at));
+        bench.run(copy_between(shape, back, at, shape.middle));
         if (t.has_failed() || !bench.check())
             return;
         // Copy upon copy would leave the same few bytes everywhere.

@@ -119,8 +119,12 @@ void copy_in_kernel(const Carrier &c, Spot from, Spot to, size_t size)
     const auto halves = [](uint64_t offset) {
         return std::array{static_cast<cl_uint>(offset), static_cast<cl_uint>(offset >> 32U)};
     };
-    launch(c.queue, c.kernel(), {{64}},
+    cl_kernel kernel = c.kernel();
+    launch(c.queue, kernel, {{64}},
            {from.buffer, halves(from.offset), to.buffer, halves(to.offset), static_cast<cl_uint>(size)});
+    // From here on only the command refers to the buffers.
+    for (const cl_uint index : {0, 2})
+        CL_CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), nullptr));
 }
 
 } // namespace
