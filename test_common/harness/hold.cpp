@@ -83,6 +83,14 @@ void expect_held(Test &t, cl_command_queue queue, cl_event event, Where where)
 struct Background::State {
     std::string what;
     std::shared_future<void> outcome;
+    std::thread thread;
+
+    /// A thread that can end must do so now: a driver's clean-up of it must not race with the end of the process.
+    ~State()
+    {
+        if (thread.joinable())
+            has_returned() ? thread.join() : thread.detach();
+    }
 
     bool has_returned() const { return outcome.wait_for(0s) == std::future_status::ready; }
 
@@ -96,7 +104,7 @@ struct Background::State {
     }
 };
 
-Background::Background(std::string what, std::function<void()> call)
+Background::Background(std::string what, std::function<void()> call) : state_(std::make_shared<State>())
 {
     std::promise<void> start;
     const std::future<void> started = start.get_future();
@@ -105,8 +113,9 @@ Background::Background(std::string what, std::function<void()> call)
         // Whatever the call owns is gone by the time that it counts as having returned.
         std::exchange(call, {})();
     });
-    state_ = std::make_shared<State>(State{std::move(what), task.get_future()});
-    std::thread(std::move(task)).detach();
+    state_->what = std::move(what);
+    state_->outcome = task.get_future();
+    state_->thread = std::thread(std::move(task));
     started.wait();
 }
 
