@@ -10,7 +10,7 @@ struct Call {
     cl_command_queue queue;
     EventList list{};
     cl_uint count = 2;
-    bool has_list = true, has_event = true;
+    bool has_list = true, has_event = false;
 };
 
 struct Spoiler {
@@ -80,6 +80,8 @@ REGISTER_TEST_OVER(enqueue_rejects, row, spoiled_calls(),
     Commands control(t, function);
     cl_command_queue queue = t.new_queue();
     Call call{queue, {completed_user_event(t), completed_user_event(t)}};
+    // Only where one is required. What becomes of the event is a test of its own.
+    call.has_event = function.parameters == Function::kEvent;
     control.submit(queue, call.list);
     drain(queue);
     control.check();
