@@ -78,6 +78,7 @@ std::optional<std::string> Sweep::sweep_cases(const Target &target, Reach &reach
     for (const auto &[fault, witness] : lists_.witnesses)
         witnesses.insert(witness);
 
+    const size_t most_failures = effort_.proofs_only ? 4 * kMostCases : kMostCases;
     size_t passed = 0, failed = 0;
     Result excuse{.verdict = Verdict::skip};
     for (const std::string &name : cases) {
@@ -88,7 +89,7 @@ std::optional<std::string> Sweep::sweep_cases(const Target &target, Reach &reach
             return !is_source_fault(fault) && is_lead(fault, target, name, test);
         };
         const bool is_wanted = passed < wanted || std::ranges::any_of(reach[name], leads_on);
-        if (!(is_wanted && failed < kMostCases) && !witnesses.contains(target.area + "/" + name))
+        if (!(is_wanted && failed < most_failures) && !witnesses.contains(target.area + "/" + name))
             continue;
         const Result clean = sweep_case(target, name, test);
         passed += clean.verdict == Verdict::pass ? 1 : 0;
