@@ -75,7 +75,7 @@ void intercept_memory(cl_icd_dispatch &table)
     CORE(clCreateImage, "context flags format description host errcode");
     CORE(clCreateImageWithProperties, "context properties flags format description host errcode");
     CORE(clCreateImage2D, "context flags format _ _ row_pitch host errcode");
-    CORE(clCreateImage3D, "context flags format _ _ _ row_pitch slice_pitch host errcode");
+    CORE(clCreateImage3D, "context flags format _ _ depth row_pitch slice_pitch host errcode");
     CORE(clCreatePipe, "context _ _ _ _ errcode");
     OBJECT(MemObject, clGetMemObjectInfo);
     CORE(clGetImageInfo, "object" INFO);
@@ -225,7 +225,8 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
     EXTENSION("clReleaseCommandBufferKHR", commands::Release, "object");
     EXTENSION("clEnqueueCommandBufferKHR", commands::Enqueue, "queue_count queues buffer" WAITS);
     EXTENSION("clGetCommandBufferInfoKHR", commands::GetInfo, "object" INFO);
-    EXTENSION("clRemapCommandBufferKHR", commands::multi_device::Remap, "buffer _ queue_count queues _ _ _ errcode");
+    EXTENSION("clRemapCommandBufferKHR", commands::multi_device::Remap,
+              "buffer _ queue_count queues handle_count handles handles_ret errcode");
     EXTENSION("clGetMutableCommandInfoKHR", updates::GetCommandInfo, "object" INFO);
     constexpr std::string_view kUpdate = "clUpdateMutableCommandsKHR";
     if (name == kUpdate && revision_of(platform, updates::kExtension) >= updates::revision::kConfigArrays)

@@ -46,11 +46,12 @@ shows 'flawed.txt:1: expected a fault'
 
 rm "$AREAS/survivors/flawed.txt"
 printf 'pocl-3.1 awkward=limits\npocl-3.1 -\n' >"$AREAS/set-ups.txt"
+export PROOFS=$AREAS/proofs.txt
 echo 'flawed/skips  A reason.' >"$AREAS/elsewhere.txt"
 LISTS=$AREAS expect 0 "$scripts/sweep" --everywhere flawed/sound flawed/expects_work_groups flawed/skips
 shows '^Tests: 1 catch a fault on a driver and 1 under a layer; 0 .* 1 are in elsewhere.txt; 0 not shown'
 LISTS=$AREAS expect 1 "$scripts/sweep" --everywhere flawed/sound flawed/compares_with_itself
-shows '^NOT SHOWN flawed/compares_with_itself: CANNOT FAIL'
+shows '^NOT SHOWN flawed/compares_with_itself' '^    pocl-3.1 .*CANNOT FAIL'
 
 expect 0 hygiene leaks,awkward,limits,embedded sound
 expect 1 hygiene leaks leaks

@@ -29,7 +29,6 @@ std::optional<Options> parse(int argc, char **argv)
 {
     const fs::path home = fs::path(own_path()).parent_path();
     Options options{{}, home, home / "libclconform_faults.so", home, {}, {}};
-    options.setup.settings.level = Level::quick;
 
     CLI::App app("Shows that each test can fail, and finds the faults that no test catches. Exit status: 0 if all is "
                  "well, 1 for a test that cannot fail or an unexplained survivor, 2 for bad input.");
@@ -39,9 +38,9 @@ std::optional<Options> parse(int argc, char **argv)
     app.add_flag("--every-pair", options.effort.every_pair, "Try each fault on each test, and list what each misses");
     app.add_flag("--proofs-only", options.effort.proofs_only,
                  "Only show that each test can fail, which is far quicker");
-    app.add_flag_callback(
-        "--exhaustive", [&] { options.setup.settings.level = Level::exhaustive; },
-        "Run the cases at that level, instead of the quick one");
+    std::string level = "quick";
+    app.add_option("--level", level, "The level at which the cases run (default: quick)")
+        ->check(CLI::IsMember({"quick", "standard", "exhaustive"}));
     app.add_option("--share", options.share, "Sweep only this percentage of the tests")->check(CLI::Range(0.01, 100.0));
     app.add_option("--seed", options.seed, "Chooses that share (default: 0)");
     app.add_flag("--record", options.record, "Update caught.txt")->excludes("--proofs-only");
@@ -51,6 +50,7 @@ std::optional<Options> parse(int argc, char **argv)
     app.add_option("--lists", options.lists, "The folder that holds survivors/ and caught.txt");
     if (!parse_command_line(app, {argv + 1, argv + argc}))
         return std::nullopt;
+    options.setup.settings.level = *parse_level(level);
     options.effort.survey = options.share == 100 && !options.effort.proofs_only;
     if (!fs::is_regular_file(options.layer))
         throw UsageError(fmt::format("there is no fault layer at {}", options.layer));

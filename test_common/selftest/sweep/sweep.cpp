@@ -20,9 +20,11 @@ constexpr size_t kChances = 5;
 
 /// The harness's own complaints, which a test makes without expecting anything.
 constexpr std::string_view kSetUpMessages[] = {
-    "* returned CL_*",         "* returned status *",   "* returned NULL *",
-    "* did not report a size", "* reports a size of *", "* reports * bytes for a list *",
-    "the guard zone *",
+    "* returned CL_*",        "* returned status *",
+    "* returned NULL *",      "* did not report a size",
+    "* reports a size of *",  "* reports * bytes for a list *",
+    "the guard zone *",       "the platform has no entry point for *",
+    "a command ended with *",
 };
 
 /// The faults most likely to show that a test can fail come first, and those that prove little or cost much
@@ -222,7 +224,7 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
     std::ranges::sort(faults, {}, [](const std::string &fault) { return std::pair(rank(fault), fault); });
 
     std::vector<Trial> trials;
-    std::string stalled;
+    std::vector<std::string> stalled;
     bool is_proven = !test.proof.empty();
     for (const std::string &fault : faults) {
         const auto answer = test.answers.find(fault);
@@ -241,12 +243,14 @@ std::vector<Sweep::Trial> Sweep::try_faults(const Target &target, const std::str
         while (--chances > 0 && !is_failure(outcome.result.verdict));
         trials.push_back({fault, outcome.has_fired, classify(outcome.result)});
         is_proven = is_proven || (outcome.has_fired && trials.back().answer == Catch::expectation);
-        stalled = outcome.has_fired && outcome.result.verdict == Verdict::timeout ? fault : stalled;
+        if (outcome.has_fired && outcome.result.verdict == Verdict::timeout)
+            stalled.push_back(fault);
     }
     // A test that bounds its own waits may only have needed more time to give up.
-    if (!is_proven && !stalled.empty()) {
-        const Outcome outcome = subject_.run(target.executable, name, stalled, reuse, kCleanTimeout);
-        trials.push_back({stalled, outcome.has_fired, classify(outcome.result)});
+    for (size_t i = 0; !is_proven && i < std::min(stalled.size(), kFewTries); ++i) {
+        const Outcome outcome = subject_.run(target.executable, name, stalled[i], reuse, kCleanTimeout);
+        trials.push_back({stalled[i], outcome.has_fired, classify(outcome.result)});
+        is_proven = outcome.has_fired && trials.back().answer == Catch::expectation;
     }
     return trials;
 }
