@@ -42,7 +42,7 @@ REGISTER_PARITY("relationals/test_relationals", {"relational_all", "reduction/al
                 {"relational_isnotequal", "relation/isnotequal relation/not_equal"},
                 {"relational_select_signed", "select/*/char select/*/short select/*/int select/*/long"},
                 {"relational_select_unsigned", "select/*/u*"}, {"shuffle_array_cast", "move_lanes/array_cast"},
-                {"shuffle_built_in", "permute/*/shuffle"}, {"shuffle_built_in_dual_input", "permute/*/shuffle2"},
+                {"shuffle_built_in", "permute*/*/shuffle"}, {"shuffle_built_in_dual_input", "permute*/*/shuffle2"},
                 {"shuffle_copy", "move_lanes/copy"}, {"shuffle_function_call", "move_lanes/function_call"});
 
 // clang-format off

@@ -20,35 +20,89 @@ auto shuffled_types()
     return only(true_vectors(), [](Type type) { return type.width != 3; });
 }
 
+/// Checks one function on the same inputs with several masks.
+class Shuffler {
+public:
+    Shuffler(Test &t, const Shuffle &shuffle, Type type)
+        : shuffle_(shuffle), count_(element_count(t, kElements)), x_(random_values(t, type, count_)),
+          y_(random_values(t, type, count_)), code_(t, count_, type)
+    {
+        code_.let("x", x_);
+        code_.let("y", y_);
+    }
+
+    /// How many lanes a mask can pick from.
+    size_t reach() const { return shuffle_.input_count * x_.type().width; }
+
+    void with_variable(size_t lanes, const BitsAt &mask_at)
+    {
+        const std::string name = fmt::format("mask{}", lanes);
+        const Values mask = generate(mask_type(lanes), count_, mask_at);
+        code_.let(name, mask);
+        expect(name, mask);
+    }
+
+    /// A compiler makes quite other code of a mask that it knows.
+    void with_constant(size_t lanes, const BitsAt &mask_at)
+    {
+        const Values mask = generate(mask_type(lanes), 1, mask_at);
+        expect(literal(mask, 0), mask);
+    }
+
+    void run() { code_.run(); }
+
+private:
+    Type mask_type(size_t lanes) const { return x_.type().as_unsigned().with_width(lanes); }
+
+    void expect(const std::string &argument, const Values &mask)
+    {
+        const size_t width = x_.type().width;
+        code_.expect(fmt::format("{}({}, {})", shuffle_.name, shuffle_.inputs, argument),
+                     generate(x_.type().with_width(mask.type().width), count_, [&](size_t i, size_t lane) {
+                         const uint64_t pick = mask.bits(i % mask.size(), lane) % reach();
+                         return (pick < width ? x_ : y_).bits(i, pick % width);
+                     }));
+    }
+
+    Shuffle shuffle_;
+    size_t count_;
+    Values x_, y_;
+    Expressions code_;
+};
+
 REGISTER_TEST_OVER(permute, row, combine(shuffled_types(), kShuffles), .spec = "c:miscellaneous-vector-functions",
                    .rule = "Each lane of the mask picks a lane of the inputs by its low bits; the others are ignored.",
                    .batch = 8)
 {
     const auto &[type, shuffle] = row;
-    const size_t count = element_count(t, kElements), reach = shuffle.input_count * type.width, width = type.width;
-    const Values x = random_values(t, type, count), y = random_values(t, type, count);
-    const auto picked = [&](size_t i, uint64_t mask) { return (mask % reach < width ? x : y).bits(i, mask % width); };
-
-    Expressions code(t, count, type);
-    code.let("x", x);
-    code.let("y", y);
+    Shuffler shuffler(t, shuffle, type);
+    const size_t reach = shuffler.reach();
     for (const size_t lanes : kShuffleWidths) {
         // Successive elements bring every lane of the inputs to every lane of the result.
-        const Values start = random_values(t, type.as_unsigned().with_width(lanes), 1);
-        const Values mask = generate(start.type(), count, [&](size_t i, size_t lane) {
+        const Values start = random_values(t, {Scalar::u8, lanes}, 1);
+        shuffler.with_variable(lanes, [&](size_t i, size_t lane) {
             return t.random().next() / reach * reach + (start.bits(0, lane) + i) % reach;
         });
-        code.let(fmt::format("mask{}", lanes), mask);
-        code.expect(fmt::format("{}({}, mask{})", shuffle.name, shuffle.inputs, lanes),
-                    generate(type.with_width(lanes), count,
-                             [&](size_t i, size_t lane) { return picked(i, mask.bits(i, lane)); }));
-        // A compiler makes quite other code of a mask that it knows.
-        if (lanes == width || t.settings().level != Level::quick)
-            code.expect(fmt::format("{}({}, {})", shuffle.name, shuffle.inputs, literal(start, 0)),
-                        generate(type.with_width(lanes), count,
-                                 [&](size_t i, size_t lane) { return picked(i, start.bits(0, lane)); }));
+        if (lanes == type.width || t.settings().level != Level::quick)
+            shuffler.with_constant(lanes, [&](size_t, size_t) { return t.random().below(reach); });
     }
-    code.run();
+    shuffler.run();
+}
+
+const Type kMaskedTypes[] = {{Scalar::i8, 16}, {Scalar::u16, 8}, {Scalar::f32, 4}, {Scalar::i64, 2}};
+
+REGISTER_TEST_OVER(permute_by_constant, row, combine(kMaskedTypes, kShuffles),
+                   .spec = "c:miscellaneous-vector-functions",
+                   .rule = "The high bits of a mask are ignored also where the compiler knows them.")
+{
+    const auto &[type, shuffle] = row;
+    Shuffler shuffler(t, shuffle, type);
+    const size_t reach = shuffler.reach();
+    for (const size_t lanes : kShuffleWidths) {
+        shuffler.with_constant(lanes, [&](size_t, size_t) { return reach + t.random().below(reach); });
+        shuffler.with_constant(lanes, [&](size_t, size_t) { return t.random().next(); });
+    }
+    shuffler.run();
 }
 
 /// A way to move lanes from `x` into `v`. FROM and TO are the lanes' numbers, as hexadecimal digits.
