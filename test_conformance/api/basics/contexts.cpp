@@ -37,27 +37,34 @@ REGISTER_TEST_OVER(context_of_type, choice, kChoices, .spec = "api:clCreateConte
 struct Call {
     std::vector<cl_context_properties> properties;
     cl_device_id device;
-    cl_device_type type;
+    /// With a type, the call is clCreateContextFromType.
+    std::optional<cl_device_type> type{};
     void *user_data = nullptr;
 };
+
+void unknown_property(Call &c, Test &) { c.properties.insert(c.properties.end() - 1, {CL_DEVICE_NAME, 1}); }
+
+void type_and_data(Call &c, Test &t)
+{
+    c.type = type_of_device(t.device());
+    c.user_data = &c;
+}
 
 const Misuse<Call> kMisuses[] = {
     {"list/null_device", {CL_INVALID_DEVICE}, [](Call &c, Test &) { c.device = nullptr; }},
     {"list/data_without_callback", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.user_data = &c; }},
-    {"list/unknown_property",
-     {CL_INVALID_PROPERTY},
-     [](Call &c, Test &) { c.properties = {c.properties[0], c.properties[1], CL_DEVICE_NAME, 1, 0}; }},
+    {"list/unknown_property", {CL_INVALID_PROPERTY}, unknown_property},
     {"type/no_type", {CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND}, [](Call &c, Test &) { c.type = 0; }},
-    {"type/data_without_callback", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.user_data = &c; }},
+    {"type/data_without_callback", {CL_INVALID_VALUE}, type_and_data},
 };
 
 REGISTER_TEST_OVER(context_rejects, misuse, kMisuses, .spec = "api:clCreateContext api:clCreateContextFromType",
                    .rule = "An invalid argument gives NULL and the listed error.")
 {
-    Call c{platform_properties(t.device()), t.device().id(), type_of_device(t.device())};
+    Call c{platform_properties(t.device()), t.device().id()};
     misuse.spoil(c, t);
-    if (std::string_view(misuse.name).starts_with("type"))
-        CL_EXPECT_REJECTED(t, misuse.errors, clCreateContextFromType, c.properties.data(), c.type, nullptr,
+    if (c.type)
+        CL_EXPECT_REJECTED(t, misuse.errors, clCreateContextFromType, c.properties.data(), *c.type, nullptr,
                            c.user_data);
     else
         CL_EXPECT_REJECTED(t, misuse.errors, clCreateContext, c.properties.data(), 1, &c.device, nullptr, c.user_data);

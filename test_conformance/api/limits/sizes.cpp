@@ -1,6 +1,7 @@
 // Memory of each kind, as large as the device allows.
 
 #include "harness/image_format.hpp"
+#include "harness/test.hpp"
 #include "tables.hpp"
 
 #include <algorithm>

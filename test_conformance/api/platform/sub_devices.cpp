@@ -295,11 +295,8 @@ const Misuse<Call> kMisuses[] = {
          c.partition = {CL_DEVICE_PARTITION_EQUALLY, finest(t.device()), CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
      },
      {kEqually}},
-    {"short_list",
-     {CL_INVALID_VALUE},
-     [](Call &c, Test &) { c.partition = by_counts({1, 1}), c.capacity = 1; },
-     {kCounts}},
-    {"no_room", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.partition = by_counts({1}), c.capacity = 0; }, {kCounts}},
+    {"short_list", {CL_INVALID_VALUE}, [](Call &c, Test &) { c = {c.device, by_counts({1, 1}), 1}; }, {kCounts}},
+    {"no_room", {CL_INVALID_VALUE}, [](Call &c, Test &) { c = {c.device, by_counts({1}), 0}; }, {kCounts}},
     {"equally/no_units", kTooMany, [](Call &c, Test &) { c.partition = equally(0); }, {kEqually}},
     {"equally/too_many_units",
      kTooMany,

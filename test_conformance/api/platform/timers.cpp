@@ -107,35 +107,31 @@ REGISTER_TEST_OVER(timer_unit, timer, kTimers, .spec = kSpec, .rule = "A timer a
              "the timer went from {} to {} in {} to {} ns", first, second, shortest, longest);
 }
 
-struct Call {
-    bool is_paired;
-    cl_device_id device;
-    bool has_device_output = true, has_host_output = true;
-};
+cl_int read_host_only(cl_device_id device, cl_ulong *, cl_ulong *host) { return clGetHostTimer(device, host); }
 
-cl_int status_of(const Call &c)
+cl_int read_pair(cl_device_id device, cl_ulong *on_device, cl_ulong *host)
 {
-    Reading reading;
-    cl_ulong *const host = c.has_host_output ? &reading.host : nullptr;
-    return c.is_paired ? clGetDeviceAndHostTimer(c.device, c.has_device_output ? &reading.device : nullptr, host)
-                       : clGetHostTimer(c.device, host);
+    return clGetDeviceAndHostTimer(device, on_device, host);
 }
 
-const Misuse<Call> kMisuses[] = {
-    {"host/null_device", {CL_INVALID_DEVICE}, [](Call &c, Test &) { c.device = nullptr; }},
-    {"host/null_output", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.has_host_output = false; }},
-    {"paired/null_device", {CL_INVALID_DEVICE}, [](Call &c, Test &) { c.device = nullptr; }},
-    {"paired/null_host_output", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.has_host_output = false; }},
-    {"paired/null_device_output", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.has_device_output = false; }},
+struct Function {
+    const char *name;
+    cl_int (*read)(cl_device_id, cl_ulong *on_device, cl_ulong *host);
 };
 
-REGISTER_TEST_OVER(timer_rejects, misuse, kMisuses, .spec = kSpec, .rule = "A NULL argument gives the listed error.",
+constexpr Function kFunctions[] = {{"host", read_host_only}, {"paired", read_pair}};
+
+REGISTER_TEST_OVER(timer_rejects, function, kFunctions, .spec = kSpec,
+                   .rule = "A NULL device gives CL_INVALID_DEVICE, and a NULL output CL_INVALID_VALUE.",
                    .needs = {needs_timers()})
 {
-    Call c{std::string_view(misuse.name).starts_with("paired"), t.device().id()};
-    CL_CHECK(status_of(c));
-    misuse.spoil(c, t);
-    CL_EXPECT(t, status_of(c), misuse.errors);
+    const cl_device_id device = t.device().id();
+    cl_ulong on_device = 0, host = 0;
+    CL_CHECK(function.read(device, &on_device, &host));
+    CL_EXPECT(t, function.read(nullptr, &on_device, &host), {CL_INVALID_DEVICE});
+    CL_EXPECT(t, function.read(device, &on_device, nullptr), {CL_INVALID_VALUE});
+    if (function.read == read_pair)
+        CL_EXPECT(t, function.read(device, nullptr, &host), {CL_INVALID_VALUE});
 }
 
 } // namespace
