@@ -31,8 +31,16 @@ constexpr std::string_view kSetUpMessages[] = {
 /// last.
 constexpr std::string_view kOrder[] = {"*:error:*", "clCommand*:drop", "*Kernel*:drop", "*Copy*:drop", "*Fill*:drop",
                                        "*:out:*",   "clEnqueue*",      "clCommand*",    "*:wrong"};
-constexpr std::string_view kCostly[] = {"*:failed",  "source:*",  "*Program*", "clSet*",
-                                        "clRetain*", "*:refused", "*Signal*",  "*:0x11d3:*"};
+constexpr std::string_view kCostly[] = {"*:failed",
+                                        "source:*",
+                                        "*Program*",
+                                        "clSet*",
+                                        "clRetain*",
+                                        "*:refused",
+                                        "*Signal*",
+                                        "*:0x11d3:*",
+                                        "clGetDeviceInfo:0x*",
+                                        "clGetPlatformInfo:0x*"};
 
 size_t rank(const std::string &fault)
 {
