@@ -59,14 +59,17 @@ Signature signature_of(Kind kind, std::vector<numerics::Operand> operands, Shape
 Function binary_row(const Operator &op, std::string code, const Signature &signature)
 {
     Function row = exact_row(std::move(code), signature, op.reference);
-    if (op.kind == division)
-        row.confine = [range = IntegerRange(signature.operands[0].type),
-                       is_b_scalar = signature.operands[1].stays_scalar](Input &input) {
-            if (range.wrapped(input[1]) == 0)
-                input[1] = 7;
-            if (range.is_signed && range.wrapped(input[0]) == range.least && range.wrapped(input[1]) == -1)
-                input[is_b_scalar ? 0 : 1] += 2;
-        };
+    if (op.kind != division)
+        return row;
+    const IntegerRange range(signature.operands[0].type);
+    const uint64_t ones = range.pattern(-1), least = range.pattern(range.least);
+    const size_t vector = signature.operands[1].stays_scalar ? 0 : 1;
+    row.confine = [=](Input &input) {
+        if ((input[1] & ones) == 0)
+            input[1] = 7;
+        if (least != 0 && (input[0] & ones) == least && (input[1] & ones) == ones)
+            input[vector] += 2;
+    };
     return row;
 }
 

@@ -46,6 +46,35 @@ void store(std::byte *array, size_t lane_size, size_t index, uint64_t bits)
     }
 }
 
+uint64_t load(const std::byte *array, size_t lane_size, size_t index)
+{
+    switch (lane_size) {
+    case 1:
+        return reinterpret_cast<const uint8_t *>(array)[index];
+    case 2:
+        return reinterpret_cast<const uint16_t *>(array)[index];
+    case 4:
+        return reinterpret_cast<const uint32_t *>(array)[index];
+    default:
+        return reinterpret_cast<const uint64_t *>(array)[index];
+    }
+}
+
+/// Brings elements of one lane into the function's domain, where they lie.
+void confine_in_place(const Function &function, size_t count, const OperandArrays arrays)
+{
+    std::array<size_t, kMaxOperands> sizes{};
+    std::ranges::transform(function.operands, sizes.begin(), [](const Operand &one) { return one.type.lane_size(); });
+    for (size_t i = 0; i < count; ++i) {
+        Input input{};
+        for (size_t k = 0; k < kMaxOperands && sizes[k] != 0; ++k)
+            input[k] = load(arrays[k], sizes[k], i);
+        function.confine(input);
+        for (size_t k = 0; k < kMaxOperands && sizes[k] != 0; ++k)
+            store(arrays[k], sizes[k], i, input[k]);
+    }
+}
+
 /// Writes the elements whose lanes `make(index, lanes)` gives.
 void write_elements(const Function &function, size_t count, const OperandArrays &arrays, const auto &make)
 {
@@ -194,7 +223,7 @@ public:
 
     void operator()(uint64_t first, size_t count, const OperandArrays &arrays) const
     {
-        if (function_->confine || lane_count(*function_) > 1)
+        if (lane_count(*function_) > 1)
             return write_elements(*function_, count, arrays,
                                   [&](size_t i, std::span<Input> element) { make(first + i, element); });
         for (size_t done = 0, run = 0; done < count; done += run) {
@@ -204,6 +233,8 @@ public:
                     write_run(k, first + done, std::span(reinterpret_cast<Bits *>(arrays[k]) + done, run));
                 });
         }
+        if (function_->confine)
+            confine_in_place(*function_, count, arrays);
     }
 
 private:

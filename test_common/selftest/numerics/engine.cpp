@@ -83,9 +83,9 @@ TEST(Inputs, SmallOperandsAreEnumerated)
         for (const bool is_confined : {false, true}) {
             Function function = function_of({{kUchar, stays_scalar}, {kUchar}});
             if (is_confined)
-                function.confine = [](Input &) {};
+                function.confine = [](Input &input) { input[1] |= 1U; };
             const std::vector<Input> inputs = inputs_of(function, Level::standard, 1);
-            EXPECT_EQ(distinct(inputs), 65536);
+            EXPECT_EQ(distinct(inputs), is_confined ? 32768 : 65536);
             EXPECT_EQ(keeps_scalar_in_groups(inputs, 0), stays_scalar);
         }
 }
