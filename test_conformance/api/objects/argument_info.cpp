@@ -171,6 +171,7 @@ std::string argument_name(size_t index) { return fmt::format("Arg_{}{}", index, 
 std::string kernel_source(const std::vector<Parameter> &parameters)
 {
     std::vector<std::string> declarations;
+    declarations.reserve(parameters.size());
     for (const Parameter &parameter : parameters)
         declarations.push_back(fmt::format("{} {}", parameter.declaration, argument_name(declarations.size())));
     return fmt::format("kernel void entry({}) {{}}", join(declarations, ", "));

@@ -60,7 +60,7 @@ REGISTER_TEST(set_argument_sequence, .spec = "api:clSetKernelArg api:clCloneKern
         for (size_t changes = t.random().below(4); changes > 0; --changes)
             t.random().pick(kChanges).apply(any());
         if (step % 10 == 9 && t.device().version() >= Version{2, 1}) {
-            const Probe source = any();
+            const Probe &source = any();
             any() = source.with_kernel(t.keep(CL_CREATE(clCloneKernel, source.kernel())));
         }
         any().expect_launch();
