@@ -41,7 +41,8 @@ void Coverage::add_trace(const std::string &path)
             throw UsageError(fmt::format("{}: this is not a line of a trace: a case, its kind, a function, a status "
                                          "and a count",
                                          line.place));
-        const auto entry_point = entry_points_.find(fields[2]);
+        // A function that became core counts under its extension's name too: older loaders know no other.
+        const auto entry_point = entry_points_.find(replace_all(fields[2], "KHR", ""));
         if (entry_point == entry_points_.end())
             continue;
         auto &[is_called, errors] = entry_point->second;

@@ -55,5 +55,26 @@ REGISTER_TEST_OVER(buffer_in_kernel, row, combine(kBufferBackings, kAccesses),
     }
 }
 
+constexpr Backing kParents[] = {kOnDevice, kAllocHost, kCopyHost, kUseHost};
+
+REGISTER_TEST_OVER(buffer_released_parts, backing, kParents, .spec = "api:clCreateSubBuffer api:clReleaseMemObject",
+                   .rule = "A buffer keeps what kernels wrote through its sub-buffers, after those are released.")
+{
+    const Kernel kernel = t.kernel(kInvert);
+    constexpr size_t kParts = 4;
+    Bench bench(t);
+    const size_t step = t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8 * 2;
+    const ModelBuffer &from = bench.model.buffer(step), &whole = backing.buffer(t, bench.model, kParts * step);
+    for (size_t i = 0; i < kParts; ++i) {
+        const cl_buffer_region region{i * step, step - i};
+        const Memory part = CL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+        invert(bench, kernel, from, {{{"a sub-buffer", whole.expected.subspan(region.origin)}, part}}, region.size);
+        // Some are released while their kernel may still be queued.
+        if (i % 2 == 0)
+            CL_CHECK(clFinish(t.queue()));
+    }
+    bench.check();
+}
+
 } // namespace
 } // namespace clconform::memory

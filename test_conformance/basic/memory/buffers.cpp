@@ -138,5 +138,35 @@ REGISTER_TEST_OVER(buffer_maps_at_once, backing, kBufferBackings,
     }
 }
 
+REGISTER_TEST(buffer_giant, .spec = "api:clEnqueueFillBuffer api:clEnqueueCopyBuffer",
+              .rule = "Sizes and offsets of 2 GiB and more are not cut to 32 bits.", .alone = true)
+{
+    require_exhaustive(t);
+    constexpr size_t kWindow = 4096;
+    const size_t size =
+        std::min<cl_ulong>(t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), (1ULL << 32U) + (1 << 20)) /
+        kWindow * kWindow;
+    if (size <= 1ULL << 31U)
+        t.skip("needs buffers of more than 2 GiB");
+    cl_mem giant = t.keep(CL_CREATE(clCreateBuffer, t.context(), 0, size, nullptr));
+    MemoryModel model(t);
+    const ModelBuffer &mark = model.buffer(kWindow);
+    const std::byte pattern{0x5A};
+    CL_CHECK(clEnqueueFillBuffer(t.queue(), giant, &pattern, 1, 0, size, 0, nullptr, nullptr));
+    CL_CHECK(clEnqueueCopyBuffer(t.queue(), mark, giant, 0, size - kWindow, kWindow, 0, nullptr, nullptr));
+
+    Bytes actual(size_t{64} << 20U), expected(actual.size(), pattern);
+    for (size_t offset = 0; offset < size && !t.has_failed(); offset += actual.size()) {
+        const size_t count = std::min(actual.size(), size - offset);
+        std::ranges::fill(actual, ~pattern);
+        CL_CHECK(clEnqueueReadBuffer(t.queue(), giant, CL_TRUE, offset, count, actual.data(), 0, nullptr, nullptr));
+        if (offset + count == size)
+            std::ranges::copy(mark.expected, &expected[count - kWindow]);
+        t.expect_bytes(fmt::format("the part from {}", offset), std::span(actual).first(count),
+                       std::span(expected).first(count));
+        t.progress();
+    }
+}
+
 } // namespace
 } // namespace clconform::memory
