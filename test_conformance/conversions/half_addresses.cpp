@@ -109,9 +109,8 @@ REGISTER_TEST_OVER(half_load_address, row, combine(kLoads, readable_spaces()),
 {
     const auto &[family, space] = row;
     const std::span widths = family.widths();
-    std::vector<std::string> statements;
-    for (size_t i = 0; i < widths.size(); ++i)
-        statements.push_back(fmt::format("*(global float{{n}} *)lanes = {}{{n}}(offset, POINTER)", family.name));
+    const std::vector statements(widths.size(),
+                                 fmt::format("*(global float{{n}} *)lanes = {}{{n}}(offset, POINTER)", family.name));
     const Kernel kernel = declare(t, family, space, {Scalar::f32}, statements);
 
     // An embedded device may have constant memory for only one work-item, and the guard zone.

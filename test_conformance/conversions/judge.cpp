@@ -66,9 +66,9 @@ void integers_from_integers(const Conversion &conversion, const Column &operand,
         for (uint64_t &result : expected) {
             const uint64_t x = *value++;
             const uint64_t if_negative = static_cast<int64_t>(x) < static_cast<int64_t>(least) ? least : x;
-            const uint64_t clamped = is_signed & (static_cast<int64_t>(x) < 0) ? if_negative : std::min(x, greatest);
+            const uint64_t clamped = is_signed && static_cast<int64_t>(x) < 0 ? if_negative : std::min(x, greatest);
             const uint64_t beyond = wraps ? x & greatest : result;
-            result = saturates | (clamped == x) ? clamped : beyond;
+            result = saturates || clamped == x ? clamped : beyond;
         }
     });
 }
@@ -88,10 +88,10 @@ void integers_from_floats(const Conversion &conversion, const Column &operand, s
             const bool saturates = conversion.saturates;
             const double *value = values.data();
             for (uint64_t &result : expected) {
-                const double x = *value++, number = x == x ? x : 0; // NOLINT(misc-redundant-expression): not a NaN.
+                const double x = *value++, number = std::isnan(x) ? 0 : x;
                 const double clamped = std::min(std::max(number, low), high);
                 const auto rounded = static_cast<uint64_t>(static_cast<Wide>(round(clamped)));
-                result = saturates | (clamped == x) ? (number > high ? greatest : rounded) : result;
+                result = saturates || clamped == x ? (number > high ? greatest : rounded) : result;
             }
         });
     });
@@ -167,7 +167,7 @@ void floats_from(const Column &operand, Scalar to, Rounding rounding, std::span<
 /// Zeros must agree in sign. Any NaN will do for another.
 bool is_same(double x, double y)
 {
-    return (std::bit_cast<uint64_t>(x) == std::bit_cast<uint64_t>(y)) | (std::isnan(x) & std::isnan(y));
+    return std::bit_cast<uint64_t>(std::isnan(x) ? NAN : x) == std::bit_cast<uint64_t>(std::isnan(y) ? NAN : y);
 }
 
 bool is_flushed(const Conversion &conversion, double operand, double got)

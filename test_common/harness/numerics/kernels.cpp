@@ -50,15 +50,15 @@ std::string computation(const Function &function, size_t width)
 
 std::string branch(const Function &function, size_t width)
 {
-    std::vector<std::string> statements;
+    std::string statements;
     for (size_t k = 0; k < function.operands.size(); ++k)
-        statements.push_back(load(kOperandNames[k], function.operands[k], width));
+        statements += load(kOperandNames[k], function.operands[k], width) + " ";
     for (size_t k = 0; k < function.results.size(); ++k)
-        statements.push_back(fmt::format("{} {};", widened(function.results[k], width).name(), kResultNames[k]));
-    statements.push_back(computation(function, width));
+        statements += fmt::format("{} {}; ", widened(function.results[k], width).name(), kResultNames[k]);
+    statements += computation(function, width) + " ";
     for (size_t k = 0; k < function.results.size(); ++k)
-        statements.push_back(store(kResultNames[k], widened(function.results[k], width)));
-    return fmt::format("    if (width == {}) {{ {} }}\n", width, join(statements, " "));
+        statements += store(kResultNames[k], widened(function.results[k], width)) + " ";
+    return fmt::format("    if (width == {}) {{ {}}}\n", width, statements);
 }
 
 } // namespace

@@ -145,9 +145,9 @@ std::string places_of(const Returned &returned, size_t element, const Block &blo
 
 std::string named(std::string_view names, std::span<const Column> columns, size_t element)
 {
-    std::vector<std::string> texts;
+    std::vector<std::string> texts(columns.size());
     for (size_t k = 0; k < columns.size(); ++k)
-        texts.push_back(fmt::format("{} = {}", names[k], columns[k].text(element)));
+        texts[k] = fmt::format("{} = {}", names[k], columns[k].text(element));
     return join(texts, ", ");
 }
 
