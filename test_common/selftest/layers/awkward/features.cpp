@@ -87,7 +87,7 @@ public:
             return prepend_source(call, next, prelude_);
         if (asks_for_disorder(call))
             return call.answer(CL_INVALID_QUEUE_PROPERTIES);
-        const bool is_svm = call.name().find("SVM") != std::string_view::npos;
+        const bool is_svm = call.name().find("SVM") != std::string_view::npos || call.is("clSetKernelExecInfo");
         if (is_svm || call.has("format") || call.has("image") || call.name().starts_with("clCreateSampler"))
             return call.answer(CL_INVALID_OPERATION);
         next(call);
