@@ -1,4 +1,4 @@
-// Where vload_half and vstore_half read and write. Each work-item has a room of halves for each width, and works at an
+// Where vload_half and vstore_half read and write. Each work-item has one width and a room of halves, and works at an
 // offset within it. The unaligned functions also get a pointer that is aligned only for one half.
 
 #include "conversion.hpp"
@@ -8,17 +8,17 @@
 namespace clconform {
 namespace {
 
-constexpr size_t kItems = 24, kRoom = 64, kOffsets = 3, kMaxLanes = kWidths.back();
+constexpr size_t kRounds = 6, kRoom = 64, kOffsets = 3, kMaxLanes = kWidths.back();
 
 // Private and local rooms are copied from the global ones as bytes, which may alias a half.
 constexpr auto kSource = R"cl(
 typedef struct __attribute__((aligned(32))) { uchar bytes[2 * ROOM]; } OWN(Room);
 void entry(SPACE OWN(Room) *rooms, global T *lanes, local OWN(Room) *local_room)
 {
-    const size_t offset = get_global_id(0) % OFFSETS;
+    const size_t slot = get_global_id(0), offset = slot / WIDTHS % OFFSETS;
     OWN(Room) private_room[1];
-    rooms += get_global_id(0) * WIDTHS;
-    lanes += get_global_id(0) * WIDTHS * MAX_LANES;
+    rooms += slot;
+    lanes += slot * MAX_LANES;
     BODY
 })cl";
 
@@ -49,11 +49,11 @@ std::vector<Space> readable_spaces()
 
 struct Family {
     const char *name;
-    bool is_aligned;
+    bool is_aligned, writes = false;
 
     std::span<const size_t> widths() const { return std::span(kWidths).subspan(is_aligned ? 1 : 0); }
     size_t shift() const { return is_aligned ? 0 : 1; }
-    /// The index of the half that a lane of this slot reads or writes. A slot is one width of one work-item.
+    /// The index of the half that a lane of this work-item reads or writes.
     size_t place(size_t slot, size_t lane) const
     {
         const size_t width = widths()[slot % widths().size()], stride = is_aligned && width == 3 ? 4 : width;
@@ -62,22 +62,22 @@ struct Family {
 };
 
 constexpr Family kLoads[] = {{"vload_half", false}, {"vloada_half", true}};
-constexpr Family kStores[] = {{"vstore_half", false}, {"vstorea_half", true}};
+constexpr Family kStores[] = {{"vstore_half", false, true}, {"vstorea_half", true, true}};
 const Type kSources[] = {{Scalar::f32}, {Scalar::f64}};
 
 /// In `statements`, one for each width, POINTER stands for the pointer and `{n}` for the width.
 Kernel declare(Test &t, const Family &family, const Space &space, Type type, const std::vector<std::string> &statements)
 {
-    const bool is_staged = space.room != "rooms";
     const std::string pointer = fmt::format("({} half *){} + {}", space.qualifier, space.room, family.shift());
     std::string body;
     for (size_t i = 0; i < statements.size(); ++i) {
-        const size_t width = family.widths()[i];
-        body += fmt::format(
-            "{}{};{} ++rooms; lanes += MAX_LANES;\n", is_staged ? fmt::format("*{} = *rooms; ", space.room) : "",
-            replace_all(replace_all(statements[i], "POINTER", pointer), "{n}", width == 1 ? "" : std::to_string(width)),
-            is_staged ? fmt::format(" *rooms = *{};", space.room) : "");
+        const std::string width = family.widths()[i] == 1 ? "" : std::to_string(family.widths()[i]);
+        body += fmt::format("if (slot % WIDTHS == {}) {};\n", i,
+                            replace_all(replace_all(statements[i], "POINTER", pointer), "{n}", width));
     }
+    if (space.room != "rooms")
+        body = fmt::format("*{} = *rooms;\n{}{}", space.room, body,
+                           family.writes ? fmt::format("*rooms = *{};", space.room) : "");
     return t.kernel(replace_all(kSource, "SPACE", space.qualifier == "constant" ? "constant" : "global"),
                     {{"T", type},
                      {"ROOM", kRoom},
@@ -113,10 +113,10 @@ REGISTER_TEST_OVER(half_load_address, row, combine(kLoads, readable_spaces()),
                                  fmt::format("*(global float{{n}} *)lanes = {}{{n}}(offset, POINTER)", family.name));
     const Kernel kernel = declare(t, family, space, {Scalar::f32}, statements);
 
-    // An embedded device may have constant memory for only one work-item, and the guard zone.
+    // An embedded device may have constant memory for only one room of each width, and the guard zone.
     const auto constant_size = t.device().info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-    const size_t items = space.qualifier == "constant" && constant_size < 32768 ? 1 : kItems,
-                 slots = items * widths.size();
+    const size_t rounds = space.qualifier == "constant" && constant_size < 32768 ? 1 : kRounds,
+                 slots = rounds * widths.size();
     const Values rooms = ordinary_halves(t, slots * kRoom);
     Values expected({Scalar::f32, kMaxLanes}, slots);
     for (size_t slot = 0; slot < slots; ++slot)
@@ -124,7 +124,7 @@ REGISTER_TEST_OVER(half_load_address, row, combine(kLoads, readable_spaces()),
             expected.set(slot, lane, static_cast<float>(value_of(rooms, family.place(slot, lane))));
 
     const Buffer lanes = t.poisoned_like(expected);
-    run(t, kernel, items, t.upload(rooms), lanes);
+    run(t, kernel, slots, t.upload(rooms), lanes);
     t.expect_contents(lanes, expected, {.also_accept = [&](const Values &, size_t slot, size_t lane) {
                           return lane >= widths[slot % widths.size()];
                       }});
@@ -144,7 +144,7 @@ REGISTER_TEST_OVER(
                                          from.name()));
     const Kernel kernel = declare(t, family, space, from, statements);
 
-    const size_t slots = kItems * widths.size();
+    const size_t slots = kRounds * widths.size();
     const Values before = ordinary_halves(t, slots * kRoom), stored = ordinary_halves(t, slots * kMaxLanes);
     Values lanes(from, stored.size()), expected = before;
     for (size_t i = 0; i < stored.size(); ++i) {
@@ -154,7 +154,7 @@ REGISTER_TEST_OVER(
     }
 
     const Buffer rooms = t.upload(before);
-    run(t, kernel, kItems, rooms, t.upload(lanes));
+    run(t, kernel, slots, rooms, t.upload(lanes));
     // An aligned half3 has the size of four, so its padding may be written.
     t.expect_contents(rooms, expected, {.also_accept = [&, family = family](const Values &, size_t index, size_t) {
                           const size_t slot = index / kRoom;
