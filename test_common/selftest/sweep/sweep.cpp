@@ -41,12 +41,16 @@ constexpr std::string_view kCostly[] = {"*:failed",
                                         "*:0x11d3:*",
                                         "clGetDeviceInfo:0x*",
                                         "clGetPlatformInfo:0x*"};
+/// The harness parses version strings, and so any test may turn red when one is spoiled.
+constexpr std::string_view kLast[] = {"*:0x0901:*", "*:0x102f:*", "*:0x103d:*"};
 
 size_t rank(const std::string &fault)
 {
     const auto position = [&](std::span<const std::string_view> patterns) -> size_t {
         return std::ranges::find_if(patterns, [&](auto one) { return glob_matches(one, fault); }) - patterns.begin();
     };
+    if (position(kLast) < std::size(kLast))
+        return SIZE_MAX;
     const size_t early = position(kOrder), costly = position(kCostly);
     return early > 0 && costly < std::size(kCostly) ? std::size(kOrder) + 1 + costly : early;
 }
