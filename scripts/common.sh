@@ -5,6 +5,13 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/clconform
 
 heading() { printf '\n== %s\n' "$*"; }
 
+# The numeric areas compile thousands of kernels, so most checks take only a sample of them.
+# shellcheck disable=SC2034 # The scripts use these.
+numeric_areas=(conversions integer_ops math) numeric_sample=(
+    'conversions.convert/float/uchar' 'conversions.half_round_trip' 'integer_ops.builtin/clz' 'integer_ops.select/float'
+    'math.builtin/fabs' 'math.pointer_output/modf*/float' 'math.geometric/dot3')
+other_areas() { find test_conformance -mindepth 2 -maxdepth 2 -name CMakeLists.txt | cut -d / -f 2 | grep -vxF "$(printf '%s\n' "${numeric_areas[@]}")" | sort; }
+
 is_available() {
     case $1 in
     *.h | *.hpp) echo "#include <$1>" | c++ -std=c++20 -E -x c++ - >/dev/null 2>&1 ;;
