@@ -108,7 +108,9 @@ Command unmap(Supply &a)
 Command migrate(Supply &a)
 {
     const ModelBuffer &first = a.buffer("first"), &second = a.buffer("second");
-    return {ENQUEUE(clEnqueueMigrateMemObjects, 2, std::array{first.memory, second.memory}.data(), 0)};
+    // Unlike a wait list, the list of what migrates is not said to be free for reuse when the call returns.
+    const auto &objects = a.t.keep(std::array{first.memory, second.memory});
+    return {ENQUEUE(clEnqueueMigrateMemObjects, 2, objects.data(), 0)};
 }
 
 Command svm_map(Supply &a)
@@ -137,8 +139,8 @@ Command svm_unmap(Supply &a)
 
 Command svm_migrate(Supply &a)
 {
-    const ModelPointer &svm = a.svm();
-    return {ENQUEUE(clEnqueueSVMMigrateMem, 1, std::array<const void *, 1>{svm.address}.data(), nullptr, 0)};
+    const void *&address = a.t.keep<const void *>(a.svm().address);
+    return {ENQUEUE(clEnqueueSVMMigrateMem, 1, &address, nullptr, 0)};
 }
 
 /// It leaves the memory to the case.

@@ -128,8 +128,13 @@ struct LinkOption {
 };
 
 const LinkOption kLinkOptions[] = {
-    {"-cl-denorms-are-zero"}, {"-cl-no-signed-zeros"},   {"-cl-unsafe-math-optimizations"},
-    {"-cl-finite-math-only"}, {"-cl-fast-relaxed-math"}, {"-cl-no-subgroup-ifp", {needs::version(2, 1)}},
+    {"-cl-denorms-are-zero"},
+    // The specification misspelled it until a revision of OpenCL 3.0.
+    {"-cl-no-signed-zeros", {needs::version(3, 0)}},
+    {"-cl-unsafe-math-optimizations"},
+    {"-cl-finite-math-only"},
+    {"-cl-fast-relaxed-math"},
+    {"-cl-no-subgroup-ifp", {needs::version(2, 1)}},
 };
 
 REGISTER_TEST_OVER(link_option, option, kLinkOptions, .spec = "api:program-linking-options",
@@ -206,8 +211,14 @@ REGISTER_TEST_OVER(
     t.expect(CL_QUERY(std::vector<cl_device_id>, clGetProgramInfo, linked, CL_PROGRAM_DEVICES) == std::vector{both[0]},
              "CL_PROGRAM_DEVICES of the linked program is not the one listed device");
     expect_kernels(t, linked, {"answer"});
-    CL_EXPECT_REJECTED(t, {CL_INVALID_OPERATION}, clLinkProgram, context, 2, both.data(), nullptr, 2, inputs, nullptr,
-                       nullptr);
+
+    cl_int status = kStatusUnset;
+    cl_program mixed = clLinkProgram(context, 2, both.data(), nullptr, 2, inputs, nullptr, nullptr, &status);
+    // One sub-device's binary may serve all those of its root device.
+    if (status == CL_SUCCESS && devices[1].info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) != nullptr)
+        expect_kernels(t, t.keep(Program(mixed)), {"answer"});
+    else
+        t.expect_rejected("clLinkProgram", mixed, status, {CL_INVALID_OPERATION});
 }
 
 } // namespace
