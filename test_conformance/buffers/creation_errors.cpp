@@ -30,13 +30,14 @@ std::vector<Rule> buffer_rules()
     const Errors size{CL_INVALID_BUFFER_SIZE};
     const Need room = needs::that("a limit that size_t can exceed",
                                   [](const Device &device) { return largest_allocation(device) < SIZE_MAX; });
-    // Older texts name no error for it.
-    const Needs svm{needs::version(3, 0), needs::svm()};
+    // Older texts only allow the error for a size past the limit, and name none for one past an SVM allocation.
+    const Need newer = needs::version(3, 0);
+    const Needs limit{newer, room}, svm{newer, needs::svm()};
     return {
         {"null_context", 0, {CL_INVALID_CONTEXT}, [](C c) { c.context = nullptr; }},
         {"empty", kSize, size, [](C c) { c.size = 0; }},
-        {"past_limit", kSize, size, [](C c) { c.size = largest_allocation(c.t.device()) + 1; }, 0, {room}},
-        {"largest_size_t", kSize, size, [](C c) { c.size = SIZE_MAX; }, 0, {room}},
+        {"past_limit", kSize, size, [](C c) { c.size = largest_allocation(c.t.device()) + 1; }, 0, limit},
+        {"largest_size_t", kSize, size, [](C c) { c.size = SIZE_MAX; }, 0, limit},
         {"uses_smaller_svm", kSize, size, exceed_svm, CL_MEM_USE_HOST_PTR, svm},
         {"copies_smaller_svm", kSize, size, exceed_svm, CL_MEM_COPY_HOST_PTR, svm},
     };

@@ -60,10 +60,12 @@ REGISTER_TEST_OVER(
 
 // OpenCL 2.x gives the first for any breach of the rules on views, and 3.0.18 the second for any invalid descriptor.
 const Errors kMismatch{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR};
+// From 3.0.18 on, dimensions that are not valid have an error of their own.
+const Errors kOtherSize{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE};
 
 const Misuse<View> kMisuses[] = {
-    {"other_width", kMismatch, [](View &v, Test &) { v.descriptor.image_width /= 2; }},
-    {"other_height", kMismatch, [](View &v, Test &) { --v.descriptor.image_height; }},
+    {"other_width", kOtherSize, [](View &v, Test &) { v.descriptor.image_width /= 2; }},
+    {"other_height", kOtherSize, [](View &v, Test &) { --v.descriptor.image_height; }},
     {"other_channel_type", kMismatch, [](View &v, Test &) { v.format = {CL_RGBA, CL_UNSIGNED_INT8}; }},
     {"incompatible_order", kMismatch, [](View &v, Test &) { v.format.image_channel_order = CL_BGRA; }},
     {"wider_access",

@@ -111,7 +111,9 @@ REGISTER_TEST_OVER(maps_side_by_side, relation, kRelations, .spec = kSpec,
     const auto [first, second, expected] = relation.create(t, model);
     std::byte *const low = first.map(t, CL_MAP_WRITE, 0, kHalf), *const high =
                                                                      second.map(t, CL_MAP_WRITE, kHalf, kHalf);
-    overwrite(t, low, expected.first(kHalf));
+    // Writing at once through two objects that share bytes is undefined, whichever bytes are written.
+    if (first.memory == second.memory)
+        overwrite(t, low, expected.first(kHalf));
     overwrite(t, high, expected.last(kHalf));
     first.unmap(t, low);
     second.unmap(t, high);

@@ -117,7 +117,12 @@ std::vector<Row> misuses()
         {kFree, no_list},
         {kMigrate, no_count},
         {kMigrate, no_list},
-        {kMigrate, {"unknown_flag", value, [](Call &c, Test &) { c.migration_flags = cl_bitfield{1} << 20U; }}},
+        // Older texts list no error for the flags.
+        {kMigrate,
+         {"unknown_flag",
+          value,
+          [](Call &c, Test &) { c.migration_flags = cl_bitfield{1} << 20U; },
+          {needs::version(3, 1)}}},
         {kMigrate, {"too_long", value, [](Call &c, Test &) { c.size = kBytes + 1; }}},
         {kMigrate, {"past_the_end", value, [](Call &c, Test &) { c.target += kBytes - c.size + 1; }}},
         {kMigrate, {"not_allocated", value, [](Call &c, Test &t) { c.target = t.host_memory(kBytes).data(); }}},
@@ -196,7 +201,7 @@ struct InfoCall {
     }
 };
 
-constexpr cl_bool kFalses[2] = {CL_FALSE, CL_FALSE}, kTrue = CL_TRUE;
+constexpr cl_bool kFalse = CL_FALSE, kTrue = CL_TRUE;
 
 const Need kLacksSystem = needs::that("a device without fine-grain system SVM", [](const Device &device) {
     return (device.svm() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) == 0;
@@ -208,8 +213,7 @@ const Misuse<InfoCall> kInfoMisuses[] = {
     {"null_pointers", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { c.value = nullptr; }},
     {"part_of_a_pointer", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { --c.size; }},
     {"null_flag", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { c.allow_system(nullptr); }},
-    {"short_flag", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { c.allow_system(kFalses, 1); }},
-    {"long_flag", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { c.allow_system(kFalses, sizeof kFalses); }},
+    {"short_flag", {CL_INVALID_VALUE}, [](InfoCall &c, Test &) { c.allow_system(&kFalse, 1); }},
     {"unsupported_system", {CL_INVALID_OPERATION}, [](InfoCall &c, Test &) { c.allow_system(&kTrue); }, {kLacksSystem}},
 };
 

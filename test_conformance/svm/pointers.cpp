@@ -205,7 +205,11 @@ REGISTER_TEST(svm_exec_info_empty_set, .spec = "api:clSetKernelExecInfo",
     const ModelPointer &memory = space.allocate(100);
     const void *const other = space.allocate(100).address;
     CL_CHECK(clSetKernelExecInfo(stir, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof other, static_cast<const void *>(&other)));
-    CL_EXPECT(t, clSetKernelExecInfo(stir, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr), {CL_SUCCESS});
+    Errors allowed{CL_SUCCESS};
+    // Every revision of 3.0 also lists an error for NULL, whatever the size.
+    if (t.device().version() < Version{3, 1})
+        allowed.push_back(CL_INVALID_VALUE);
+    CL_EXPECT(t, clSetKernelExecInfo(stir, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr), allowed);
     space.stir(stir, memory, {0, 100});
     space.check();
 }
