@@ -111,16 +111,13 @@ REGISTER_TEST(limit_samplers, .spec = kSpec, .rule = "A kernel reads through eac
               .needs = {needs::images()})
 {
     struct Mode {
-        cl_bool is_normalized;
         cl_addressing_mode addressing;
         /// What it reads at x = 1.3125 of the eight texels below.
         float red;
     };
-    constexpr Mode kModes[] = {{CL_FALSE, CL_ADDRESS_NONE, 2},
-                               {CL_TRUE, CL_ADDRESS_CLAMP_TO_EDGE, 8},
-                               {CL_TRUE, CL_ADDRESS_REPEAT, 3},
-                               {CL_TRUE, CL_ADDRESS_MIRRORED_REPEAT, 6},
-                               {CL_TRUE, CL_ADDRESS_CLAMP, 0}};
+    // All are normalized, since the samplers of one image must agree in that. Their number is odd, so that slots which
+    // wrap at a power of 2 get another mode.
+    constexpr Mode kModes[] = {{CL_ADDRESS_CLAMP_TO_EDGE, 8}, {CL_ADDRESS_REPEAT, 3}, {CL_ADDRESS_MIRRORED_REPEAT, 6}};
     const size_t count =
         std::min(most_objects(t.device(), CL_DEVICE_MAX_SAMPLERS, 2), t.by_level<size_t>(16, 255, 255));
     const Kernel kernel =
@@ -133,7 +130,7 @@ REGISTER_TEST(limit_samplers, .spec = kSpec, .rule = "A kernel reads through eac
     for (size_t i = 0; i < count; ++i) {
         const Mode &mode = kModes[i % std::size(kModes)];
         arguments.emplace_back(
-            t.keep(CL_CREATE(clCreateSampler, t.context(), mode.is_normalized, mode.addressing, CL_FILTER_NEAREST)));
+            t.keep(CL_CREATE(clCreateSampler, t.context(), CL_TRUE, mode.addressing, CL_FILTER_NEAREST)));
         expected.push_back(mode.red);
     }
     t.run(kernel, kOneItem, arguments);

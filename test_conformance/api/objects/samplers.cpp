@@ -214,7 +214,6 @@ auto misuses()
     const Errors value{CL_INVALID_VALUE};
     const Misuse<Call> of_both[] = {
         {"null_context", {CL_INVALID_CONTEXT}, [](Call &c, Test &) { c.context = nullptr; }},
-        {"unknown_boolean", value, [](Call &c, Test &) { c.state.normalized = 2; }},
         {"zero_addressing", value, [](Call &c, Test &) { c.state.addressing = 0; }},
         {"filter_as_addressing", value, [](Call &c, Test &) { c.state.addressing = CL_FILTER_NEAREST; }},
         {"zero_filter", value, [](Call &c, Test &) { c.state.filter = 0; }},

@@ -154,22 +154,28 @@ std::vector<Subject> queue_subjects()
                                       {NAMED(CL_QUEUE_DEVICE)},
                                       {NAMED(CL_QUEUE_REFERENCE_COUNT)},
                                       {NAMED(CL_QUEUE_PROPERTIES)},
-                                      {NAMED(CL_QUEUE_DEVICE_DEFAULT), {2, 1}},
                                       {NAMED(CL_QUEUE_PROPERTIES_ARRAY), {3, 0}}};
-    const std::vector<Subject> on_host = one_by_one(
-        "queue",
-        {{"deprecated", std::bind_front(deprecated_queue, 0)},
-         {"deprecated_profiling", std::bind_front(deprecated_queue, CL_QUEUE_PROFILING_ENABLE)},
-         {"deprecated_out_of_order", std::bind_front(deprecated_queue, kBoth), {needs::out_of_order_queue()}},
-         {"null_properties", with({}), {second}},
-         {"empty_properties", with({0}), {second}},
-         {"zero_properties", with({CL_QUEUE_PROPERTIES, 0, 0}), {second}},
-         {"profiling", with({CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}), {second}},
-         {"out_of_order", with({CL_QUEUE_PROPERTIES, kBoth, 0}), {second, needs::out_of_order_queue()}}},
-        parameters);
+    std::vector<Sample> samples{
+        {"deprecated", std::bind_front(deprecated_queue, 0)},
+        {"deprecated_profiling", std::bind_front(deprecated_queue, CL_QUEUE_PROFILING_ENABLE)},
+        {"deprecated_out_of_order", std::bind_front(deprecated_queue, kBoth), {needs::out_of_order_queue()}},
+        {"null_properties", with({}), {second}},
+        {"empty_properties", with({0}), {second}},
+        {"zero_properties", with({CL_QUEUE_PROPERTIES, 0, 0}), {second}},
+        {"profiling", with({CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}), {second}},
+        {"out_of_order", with({CL_QUEUE_PROPERTIES, kBoth, 0}), {second, needs::out_of_order_queue()}}};
+    const std::vector<Subject> on_host = one_by_one("queue", samples, parameters);
+
+    // The text gives no answer for a device that could have a default queue, and has none yet.
+    const Parameter default_queue{NAMED(CL_QUEUE_DEVICE_DEFAULT), {2, 1}};
+    for (Sample &sample : samples)
+        sample.needs.push_back(needs::that("a device without device queues", std::not_fn(claims::device_queues)));
+    const std::vector<Subject> without_default = one_by_one("queue", samples, {default_queue});
+
+    parameters.push_back(default_queue);
     parameters.push_back({NAMED(CL_QUEUE_SIZE), {2, 0}});
     const Sample on_device{"on_device", device_queue, {needs::that("device queues", claims::device_queues)}};
-    return concatenated({on_host, all_at_once("queue", {on_device}, parameters)});
+    return concatenated({on_host, without_default, all_at_once("queue", {on_device}, parameters)});
 }
 
 std::vector<Subject> sampler_subjects()
