@@ -93,9 +93,12 @@ private:
     void refer(const Result &result)
     {
         const auto [is_allowed, error] = decide(rule_, result.operands, result.got);
-        // Support for signaling NaNs is not required.
+        // Support for signaling NaNs is not required. If clamp's fmax makes one quiet, its fmin gives the upper limit.
         const auto signals = [&](const Column &column) { return has_signaling_nan(column, result.element); };
-        if (!is_allowed && std::isnan(result.got) && std::ranges::any_of(block_.operands, signals))
+        const double last = result.operands[rule_.values - 1];
+        const bool is_nan_or_last =
+            std::isnan(result.got) || result.got == last || (result.got == 0 && rule_.format.may_flush(last));
+        if (!is_allowed && is_nan_or_last && std::ranges::any_of(block_.operands, signals))
             return;
         if (!is_allowed)
             findings_.fail(result.element, label_ + explain(rule_, result.operands, result.got));

@@ -128,10 +128,11 @@ REGISTER_TEST_OVER(literal_operand, row, in_types(folded_functions(), set_of(Sca
     expect_accurate(t, row);
 }
 
-REGISTER_TEST_OVER(
-    contraction, row, in_types(contractions()), .spec = "c:floating-point-macros-and-pragmas",
-    .rule = "With FP_CONTRACT OFF a product is rounded before it is added; with it ON the two may be fused.",
-    .batch = kBatch)
+REGISTER_TEST_OVER(contraction, row, in_types(contractions()), .spec = "c:floating-point-macros-and-pragmas",
+                   .rule =
+                       "With FP_CONTRACT OFF a product is rounded before it is added; with it ON the two may be fused. "
+                       "Halves may be computed in float.",
+                   .batch = kBatch)
 {
     expect_accurate(t, row);
 }

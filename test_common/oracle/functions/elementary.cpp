@@ -29,6 +29,13 @@ Function row(std::string name, std::string operands, Bounds bounds, Screen scree
             gives({std::move(screen), std::move(exact)}, {}, is_prescribed)};
 }
 
+/// Unlike those of pow, the results of pown and rootn at an infinity are not prescribed.
+Function with_any_zero_at_infinity(Function function)
+{
+    function.outputs[0].leeway = [](const Point &p) { return Leeway{.any_zero = at_infinity(p)}; };
+    return function;
+}
+
 Screen over_pi(Screen screen)
 {
     return compose(each([](double angle) { return angle / pi; }), {std::move(screen)});
@@ -176,9 +183,9 @@ Functions elementary_functions()
         row("log1p", "v", {2, 4, 2, 2, 3}, sleef::log1p, mpfr(mpfr_log1p)),
         row("log2", "v", k3, sleef::log2, mpfr(mpfr_log2)),
         row("pow", "vv", kPower, sleef::pow, mpfr(mpfr_pow), at_unit_power),
-        row("pown", "vi", kPower, sleef::pow, mpfr(mpfr_pow), at_power_of_zero),
+        with_any_zero_at_infinity(row("pown", "vi", kPower, sleef::pow, mpfr(mpfr_pow), at_power_of_zero)),
         powr(),
-        rootn(),
+        with_any_zero_at_infinity(rootn()),
         rsqrt(),
         sin,
         {"sincos", "v", kSine, {sin.outputs[0], cos.outputs[0]}},

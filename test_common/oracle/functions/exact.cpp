@@ -129,7 +129,10 @@ Function clamp()
             gives(exactly([](double x, double low, double high) { return lesser(greater(x, low), high); }), leeway)};
 }
 
-/// Float has a tolerance of its own. The text also gives the formula, so its roundings are allowed for every type.
+/// The accuracy of mix and smoothstep is implementation-defined, except for float in the full profile.
+constexpr Bounds kInterpolation{kExact, kOpen, kOpen, kOpen};
+
+/// The text gives a formula as well as a tolerance, so the formula's roundings are allowed.
 Function mix()
 {
     const auto leeway = [](const Point &p) {
@@ -137,13 +140,10 @@ Function mix()
         const double roundings = 8 * (size * p.format.epsilon() + p.format.underflow());
         return only_if(p.z() >= 0 && p.z() <= 1 && size < p.format.greatest() / 2, {std::max(1e-3, roundings)});
     };
-    return {"mix",
-            "vvs",
-            {kExact, kOpen, kExact, kExact, kOpen},
+    return {"mix", "vvs", kInterpolation,
             gives(formula([](const auto &x, const auto &y, const auto &a) { return x + (y - x) * a; }), leeway)};
 }
 
-/// As for mix.
 Function smoothstep()
 {
     const auto hermite = []<class Number>(const Number &low, const Number &high, const Number &x) -> Number {
@@ -154,9 +154,9 @@ Function smoothstep()
         const double span = p.y() - p.x();
         return only_if(span > p.format.underflow() / p.format.epsilon() && span < p.format.greatest() &&
                            !std::isnan(p.z()),
-                       {std::max(1e-5, 16 * p.format.epsilon())});
+                       {1e-5});
     };
-    return {"smoothstep", "ssv", {kExact, kOpen, kExact, kExact, kOpen}, gives(formula(hermite), leeway)};
+    return {"smoothstep", "ssv", kInterpolation, gives(formula(hermite), leeway)};
 }
 
 } // namespace
@@ -213,12 +213,17 @@ Functions common_functions()
     const auto of_finite = [](const Point &p) {
         return only_if(std::isfinite(p.x()) && std::isfinite(p.y()), of_selection(p));
     };
+    // No special case is prescribed for degrees or radians.
+    const auto of_angle = [](const Point &p) { return Leeway{.any_zero = p.x() == 0}; };
     const auto sign = [](double x) { return x > 0 ? 1 : x < 0 ? -1 : std::isnan(x) ? 0 : x; };
     return {
         clamp(),
-        {"degrees", "v", {2}, gives({each([](double x) { return x * (180 / pi); }), reals([](const Real &x) {
-                                         return x * 180 / Real::of(mpfr_const_pi);
-                                     })})},
+        {"degrees",
+         "v",
+         {2},
+         gives({each([](double x) { return x * (180 / pi); }),
+                reals([](const Real &x) { return x * 180 / Real::of(mpfr_const_pi); })},
+               of_angle)},
         {"max",
          "vs",
          {kExact},
@@ -228,9 +233,12 @@ Functions common_functions()
          {kExact},
          gives(exactly([](double x, double y) { return lesser(x, y); }, mpfr(mpfr_min)), of_finite)},
         mix(),
-        {"radians", "v", {2}, gives({each([](double x) { return x * (pi / 180); }), reals([](const Real &x) {
-                                         return x * Real::of(mpfr_const_pi) / 180;
-                                     })})},
+        {"radians",
+         "v",
+         {2},
+         gives({each([](double x) { return x * (pi / 180); }),
+                reals([](const Real &x) { return x * Real::of(mpfr_const_pi) / 180; })},
+               of_angle)},
         {"sign",
          "v",
          {kExact},

@@ -51,6 +51,25 @@ Reference unfused(Signs signs, bool flushes_product)
     return {screen, exact};
 }
 
+/// A device may use half only for storage, and compute in float, which holds the product of two halves exactly.
+Reference with_halves_in_float(Signs signs)
+{
+    const Reference whole = fused(signs), stepwise = unfused(signs, false);
+    const auto screen = [=](const Batch &batch, double *results) {
+        if (batch.format.scalar != Scalar::f16)
+            return stepwise.screen(batch, results);
+        whole.screen(batch, results);
+        for (double &result : std::span(results, batch.count))
+            result = static_cast<float>(result);
+    };
+    const auto exact = [=](std::span<const Real> v, const Format &format) -> Real {
+        if (format.scalar != Scalar::f16)
+            return stepwise.exact(v, format);
+        return whole.exact(v, format).rounded({Scalar::f32}, Rounding::nearest_even);
+    };
+    return {screen, exact};
+}
+
 Leeway of_product_and_sum(const Point &p)
 {
     const double product = std::abs(p.x() * p.y());
@@ -60,7 +79,7 @@ Leeway of_product_and_sum(const Point &p)
 
 Function product_and_sum(std::string name, std::string_view expression, Signs signs, bool may_contract)
 {
-    std::vector<Reference> references{unfused(signs, false), unfused(signs, true)};
+    std::vector<Reference> references{unfused(signs, false), unfused(signs, true), with_halves_in_float(signs)};
     if (may_contract)
         references.insert(references.begin(), fused(signs));
     const std::string pragma = std::string("#pragma OPENCL FP_CONTRACT ") + (may_contract ? "ON" : "OFF");

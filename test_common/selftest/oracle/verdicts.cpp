@@ -42,6 +42,10 @@ const Example kExamples[] = {
     {elementary_functions, "rootn", kFloat, {-0.0, -3}, {-kInfinity}, {kInfinity, -kMax}},
     {elementary_functions, "lgamma", kFloat, {2}, {0.0}, {-0.0, 0x1p-30}},
     {elementary_functions, "lgamma", kFloat, {2.5}, {0.28, 99}, {}},
+    {elementary_functions, "pow", kFloat, {-kInfinity, -3}, {-0.0}, {0.0}},
+    {elementary_functions, "pown", kFloat, {-kInfinity, -3}, {-0.0, 0.0}, {1}},
+    {elementary_functions, "rootn", kFloat, {-kInfinity, -3}, {-0.0, 0.0}, {1}},
+    {common_functions, "radians", kFloat, {-0.0}, {-0.0, 0.0}, {1}},
     {exact_functions, "ceil", kFloat, {-0.5}, {-0.0}, {0.0}},
     {exact_functions, "fmax", kFloat, {-0.0, 0.0}, {0.0, -0.0}, {}},
     {exact_functions, "fmax", kFloat, {-0.0, -1}, {-0.0}, {0.0}},
@@ -61,6 +65,7 @@ const Example kExamples[] = {
     {fused_functions, "fma", kFloat, {0x1.000002p0, 1.5, -0x1p-100}, {0x1.800002p0}, {0x1.800004p0}},
     {fused_functions, "mad", kFloat, {0x1.000002p0, 1.5, -0x1p-100}, {0x1.800002p0, 0x1.800004p0}, {0x1.800006p0}},
     {contractions, "product_plus", kFloat, {0x1.000002p0, 1.5, -0x1p-100}, {0x1.800004p0}, {0x1.800002p0}},
+    {contractions, "product_plus", kHalf, {0x1.004p0, 0x1.004p0, -0x1.008p0}, {0.0, 0x1p-20}, {0x1p-19}},
     // Flushing.
     {elementary_functions, "log2", kFloat, {0x1p-140}, {-140}, {-kInfinity}},
     {elementary_functions, "log2", kFlushing, {0x1p-140}, {-140, -kInfinity}, {kNan, -126}},
@@ -80,7 +85,7 @@ const Example kExamples[] = {
 };
 
 numerics::Findings judged(const Function &function, const Format &format, const std::vector<double> &operands,
-                          double got)
+                          double got, bool has_signaling_nans = false)
 {
     std::vector<Values> storage;
     storage.reserve(numerics::kMaxOperands + 1);
@@ -89,6 +94,8 @@ numerics::Findings judged(const Function &function, const Format &format, const 
         Values &values = storage.emplace_back(type, 1);
         for (size_t i = 0; i < lanes.size(); ++i)
             values.set_bits(0, i, is_integer ? uint32_t(int32_t(lanes[i])) : float_bits(format.scalar, lanes[i]));
+        if (has_signaling_nans && std::isnan(lanes[0]))
+            values.set_bits(0, 0, float_bits(format.scalar, kInfinity) + 1);
         return {type, values.bytes().data()};
     };
     numerics::Block block{1};
@@ -110,6 +117,25 @@ TEST(Judge, FollowsTheSpecification)
             EXPECT_TRUE(judged(function, format, operands, got).wrong.empty()) << fmt::format("{:a}", got);
         for (const double got : refused)
             EXPECT_EQ(judged(function, format, operands, got).wrong.size(), 1U) << fmt::format("{:a}", got);
+    }
+}
+
+TEST(Judge, LetsClampMakeASignalingNanQuietOnTheWay)
+{
+    const Function clamp = named(common_functions(), "clamp");
+    for (const double got : {kNan, 1.0, 2.0})
+        EXPECT_TRUE(judged(clamp, kFloat, {kNan, 1, 2}, got, true).wrong.empty()) << got;
+    EXPECT_FALSE(judged(clamp, kFloat, {kNan, 1, 2}, 3, true).wrong.empty());
+    EXPECT_FALSE(judged(clamp, kFloat, {kNan, 1, 2}, 2).wrong.empty());
+}
+
+TEST(Judge, BindsMixAndSmoothstepOnlyForFloatInTheFullProfile)
+{
+    for (const char *name : {"mix", "smoothstep"}) {
+        const Bounds bounds = named(common_functions(), name).bounds;
+        EXPECT_NE(bounds.of(kFloat), kOpen) << name;
+        for (const Format &format : {kHalf, kDouble, kEmbedded})
+            EXPECT_EQ(bounds.of(format), kOpen) << name;
     }
 }
 
