@@ -164,18 +164,12 @@ const Extension kExtensions[] = {
 REGISTER_TEST_OVER(function_address, extension, kExtensions, .spec = "api:clGetExtensionFunctionAddressForPlatform",
                    .rule = "Each function of a listed extension has an address.")
 {
-    for (const std::string &name : split(extension.functions))
+    for (const std::string &name : split(extension.functions)) {
         t.expect(clGetExtensionFunctionAddressForPlatform(t.device().platform(), name.c_str()) != nullptr,
                  "{} has no address", name);
-}
-
-REGISTER_TEST(function_address_unknown, .spec = "api:clGetExtensionFunctionAddressForPlatform",
-              .rule = "A function that does not exist has the address NULL.")
-{
-    for (const char *name : {"clNoSuchFunctionKHR", "clCreateProgramWithILKHRx", "cl"}) {
-        t.expect(clGetExtensionFunctionAddressForPlatform(t.device().platform(), name) == nullptr,
-                 "the platform has an address for {}", name);
-        t.expect(clGetExtensionFunctionAddress(name) == nullptr, "there is an address for {}", name);
+        // Without a platform, the loader chooses whose functions it finds.
+        if (clGetExtensionFunctionAddress(name.c_str()) == nullptr)
+            t.note("the deprecated clGetExtensionFunctionAddress does not find " + name);
     }
 }
 

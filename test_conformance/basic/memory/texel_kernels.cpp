@@ -26,8 +26,9 @@ constexpr auto kCommon = R"cl(
 constexpr auto kRead = R"cl(
 constant sampler_t OWN(plain) = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-kernel void entry(read_only IMAGE image, sampler_t given, sampler_t normalized, uint kind, global const int4 *where,
-                  global uint4 *out, global int4 *size)
+// The samplers of one image parameter must agree on whether coordinates are normalized, so there are two.
+kernel void entry(read_only IMAGE image, read_only IMAGE again, sampler_t given, sampler_t normalized, uint kind,
+                  global const int4 *where, global uint4 *out, global int4 *size)
 {
     const size_t i = get_global_id(0), count = get_global_size(0);
     const int4 at = where[i], extent = (int4)(get_image_width(image), REST_OF_EXTENT, 0);
@@ -39,7 +40,7 @@ kernel void entry(read_only IMAGE image, sampler_t given, sampler_t normalized, 
     const float4 scale = select((float4)1, convert_float4(extent), half_texel > 0);
     out[i + count] = READ(image, OWN(plain), at.LANES);
     out[i + 2 * count] = READ(image, given, centre.LANES);
-    out[i + 3 * count] = READ(image, normalized, (centre / scale).LANES);
+    out[i + 3 * count] = READ(again, normalized, (centre / scale).LANES);
 #endif
 })cl";
 
@@ -216,7 +217,7 @@ void TexelKernels::expect_reads(const ModelImage &image, const Texels &texels, s
     const Buffer out = t_.poisoned({image.format.color_scalar(), 4}, ways * texels.size());
     const Buffer size = t_.poisoned(type_of<cl_int>(4), 1);
     t_.run(reader_, range_over(texels),
-           {image, given, normalized, kind_of(image.format), t_.upload(coordinates(texels, first)), out, size});
+           {image, image, given, normalized, kind_of(image.format), t_.upload(coordinates(texels, first)), out, size});
 
     const Values colors = t_.download(out);
     for (size_t way = 0; way < ways; ++way)
