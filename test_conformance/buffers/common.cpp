@@ -45,4 +45,9 @@ Need pipes() { return needs::feature("__opencl_c_pipes"); }
 
 cl_mem create_pipe(Test &t) { return t.keep(CL_CREATE(clCreatePipe, t.context(), 0, 16, 64, nullptr)); }
 
+bool has_images_over_buffers(const Device &device)
+{
+    return device.has_extension("cl_khr_image2d_from_buffer") || device.version().major == 2;
+}
+
 } // namespace clconform::memory

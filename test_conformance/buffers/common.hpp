@@ -34,4 +34,7 @@ Need pipes();
 /// It lives until the case ends.
 cl_mem create_pipe(Test &t);
 
+/// Without them a device may also refuse a 2D image that is created from another image.
+bool has_images_over_buffers(const Device &device);
+
 } // namespace clconform::memory

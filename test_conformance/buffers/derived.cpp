@@ -36,11 +36,6 @@ cl_mem image(const Derivation &d, cl_int *status)
                : clCreateImage(d.context, d.flags, &format, &descriptor, d.host, status);
 }
 
-bool has_images_over_buffers(const Device &device)
-{
-    return device.has_extension("cl_khr_image2d_from_buffer") || device.version().major == 2;
-}
-
 struct Child {
     const char *name;
     cl_mem_object_type type;

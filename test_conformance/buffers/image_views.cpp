@@ -15,6 +15,8 @@ constexpr ImageFormat kSrgb{CL_sRGBA, CL_UNORM_INT8};
 struct View {
     View(Test &t, MemoryModel &model) : context(t.context())
     {
+        if (!has_images_over_buffers(t.device()))
+            t.skip("needs 2D images that are created from other objects");
         if (std::ranges::count(supported_formats(context, kShape.type, CL_MEM_READ_ONLY), kSrgb) == 0)
             t.skip("needs sRGB images");
         parent = &model.image(kShape, {}, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);

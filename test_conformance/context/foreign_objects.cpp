@@ -94,8 +94,7 @@ cl_int call(Supply &a, const Command &command)
 
 REGISTER_TEST_OVER(foreign_object, row, spoiled_calls(), .spec = "api:shared-opencl-objects",
                    .rule = "A function that is given objects of two contexts returns CL_INVALID_CONTEXT, as its list "
-                           "of errors says, and does nothing.",
-                   .isolation = Isolation::context)
+                           "of errors says, and does nothing.")
 {
     const auto &[function, argument] = row;
     Supply &supply = Supply::of(t, function);
