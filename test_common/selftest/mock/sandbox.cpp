@@ -26,6 +26,7 @@ Ran Sandbox::run(const std::string &command) const
         fmt::format("cd {} || exit; unset CLCONFORM_BASELINE CL_DEVICE_TYPE CL_DEVICE_INDEX CL_PLATFORM_INDEX\n"
                     "export OCL_ICD_VENDORS={} SAMPLE={}; sample() {{ \"$SAMPLE\" \"$@\"; }}\n{{ {}\n}} >.out 2>.err",
                     shell_word(folder_.string()), shell_word(MOCK_ICD_FOLDER), shell_word(SAMPLE_AREA), command);
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell commands, as a user would type them.
     const int status = std::system(("exec bash -c " + shell_word(script)).c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }
