@@ -99,6 +99,9 @@ void spoil_answer(const Site &site)
     corrupt_output(site);
     if (auto *count = call.get<cl_uint *>("count_ret"); count != nullptr && *count > 0 && site.strikes("count:short"))
         --*count;
+    if (const auto formats = call.list<cl_image_format>("capacity", "formats");
+        formats.size() > 1 && site.strikes("formats:all_alike"))
+        std::ranges::fill(formats, cl_image_format(formats.front()));
     for (const std::string role : {"row_ret", "slice_ret"})
         if (auto *pitch = call.get<size_t *>(role); pitch != nullptr && site.strikes(role + ":wrong"))
             *pitch = *pitch > 0 ? *pitch / 2 : 1;
