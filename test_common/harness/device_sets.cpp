@@ -1,5 +1,6 @@
 #include "harness/device_sets.hpp"
 
+#include "harness/environment.hpp"
 #include "opencl/discovery.hpp"
 
 #include <algorithm>
@@ -23,11 +24,13 @@ std::vector<Device> halves(Test &t)
     cl_device_id ids[2] = {};
     CL_CHECK(clCreateSubDevices(t.device().id(), counts, 2, ids, nullptr));
     for (cl_device_id id : ids)
-        t.keep(Handle(id));
+        keep_sub_device(t, id);
     return {Device(ids[0]), Device(ids[1])};
 }
 
 } // namespace
+
+void keep_sub_device(Test &t, cl_device_id id) { Environment::linger(t, std::make_shared<Handle<cl_device_id>>(id)); }
 
 std::vector<DeviceSource> device_sources()
 {

@@ -15,6 +15,10 @@ struct DeviceSource {
 /// The platform's own devices, and two halves of the selected one.
 std::vector<DeviceSource> device_sources();
 
+/// Releases a sub-device a moment after the case. A driver that frees it while its own threads still hold a queue would
+/// otherwise crash in some later case, which is not at fault. api.sub_device_released_early looks for that defect.
+void keep_sub_device(Test &t, cl_device_id id);
+
 /// The selected device, and then each other one of its platform that is available and has a compiler.
 std::vector<Device> usable_devices(const Device &selected);
 

@@ -55,6 +55,7 @@ void Environment::run(const Traits &traits, std::span<const Case> cases)
                 kernels_.reset();
             if (!shares_context)
                 context_ = {};
+            lingering_.case_ended();
         };
 
         Test test(*this, one.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/kernel_batch.hpp"
+#include "harness/lingering.hpp"
 #include "harness/test.hpp"
 
 #include <atomic>
@@ -43,6 +44,11 @@ public:
     void attach(Test &test, Attachment attachment);
     void attach_program(Test &test, const std::string &source, const std::string &options);
     Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);
+    /// Keeps an object until a moment after the case has ended.
+    static void linger(Test &test, std::shared_ptr<void> object)
+    {
+        test.environment_.lingering_.add(std::move(object));
+    }
     /// Ends a sibling that was run only to learn its kernels.
     void stop_if_collecting() const;
 
@@ -53,6 +59,7 @@ private:
     Device device_;
     Settings settings_;
     CaseListener &listener_;
+    Lingering lingering_;
     Context context_;
     std::optional<KernelBatch> kernels_;
     /// The siblings that have not run, if their kernels are still to be collected.

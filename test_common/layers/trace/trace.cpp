@@ -51,10 +51,10 @@ public:
     {
         const std::scoped_lock lock(mutex_);
         report_calls();
-        // A failed case has not cleaned up yet. Contexts and programs may be shared with later cases.
+        // A failed case has not cleaned up yet.
         if (failed)
             objects_.clear();
-        report_leaks([](std::string_view maker) { return maker != "clCreateContext" && maker != kProgramMaker; });
+        report_leaks([](std::string_view maker) { return std::ranges::count(kLastingMakers, maker) == 0; });
         return false;
     }
 
@@ -66,7 +66,9 @@ public:
     }
 
 private:
-    static constexpr std::string_view kProgramMaker = "clCreateProgramWithSource";
+    /// The harness keeps objects from these functions beyond their case.
+    static constexpr std::string_view kLastingMakers[] = {"clCreateContext", "clCreateProgramWithSource",
+                                                          "clCreateSubDevices"};
 
     struct Object {
         std::string owner;

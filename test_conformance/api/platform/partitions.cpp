@@ -1,5 +1,7 @@
 #include "platform/partitions.hpp"
 
+#include "harness/device_sets.hpp"
+
 #include <algorithm>
 
 namespace clconform {
@@ -48,7 +50,7 @@ std::vector<cl_device_id> sub_devices(Test &t, const Device &parent, const Parti
     check_status(clCreateSubDevices(parent.id(), partition.data(), ids.size(), ids.data(), &created),
                  "clCreateSubDevices", where);
     for (const cl_device_id id : ids)
-        t.keep(Handle(id));
+        keep_sub_device(t, id);
     const size_t listed = std::ranges::find(ids, nullptr) - ids.begin();
     if (!t.expect(created == announced && listed == announced,
                   "{} sub-devices were announced, {} counted and {} listed", announced, created, listed))

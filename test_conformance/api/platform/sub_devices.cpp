@@ -1,10 +1,14 @@
 // Partitioning a device, and using its parts.
 
+#include "harness/hold.hpp"
 #include "platform/partitions.hpp"
 #include "queries/objects.hpp"
 #include "queries/subject.hpp"
 
 #include <algorithm>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <set>
 
 namespace clconform {
@@ -205,16 +209,26 @@ REGISTER_TEST(sub_device_nested, .spec = kSpec,
 
 REGISTER_TEST(sub_device_released_early, .spec = "api:clReleaseDevice",
               .rule = "A released sub-device is not deleted while a queue is attached to it.",
-              .needs = {needs::compiler(), needs_halves()})
+              .needs = {needs::compiler(), needs_halves()}, .isolation = Isolation::process)
 {
+#ifdef __GLIBC__
+    // Freed memory would often still work, if it were not overwritten.
+    mallopt(M_PERTURB, 0xA5);
+#endif
     Handle<cl_device_id> part;
     CL_CHECK(clCreateSubDevices(t.device().id(), by_counts({1}).data(), 1, part.out(), nullptr));
     const Device device(part);
-    const cl_context context = t.keep(device.create_context());
-    const Handle<cl_kernel> kernel = create_kernel(build_program(context, device, queries::kMarkSource), "mark");
-    const cl_command_queue queue = t.new_queue(0, context, &device);
+    Context context = device.create_context();
+    Queue queue = device.create_queue(context);
+    Handle<cl_kernel> kernel = create_kernel(build_program(context, device, queries::kMarkSource), "mark");
     part.release();
     queries::expect_marks(t, kernel, queue);
+    CL_CHECK(clFinish(queue));
+    // The last release should be ours, and not that of a driver's thread after the case.
+    promptly([&] { return CL_QUERY(cl_uint, clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT) == 1; });
+    kernel.release();
+    context.release();
+    queue.release();
 }
 
 /// A sub-device has its own share, identity and partition, and the text lets a few more answers differ.
