@@ -38,6 +38,10 @@ private:
     void on_result(Result result) override;
     void on_progress(const std::string &name, double share_done) override;
     unsigned reruns_for(const Result &failure) const override;
+    bool may_hang(const std::string &area, const std::string &name) const override
+    {
+        return judge_.lists_timeout(area, name);
+    }
 
     void read_deqp_lists();
     void review(Result &earlier, const std::string &place);

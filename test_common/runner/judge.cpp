@@ -67,6 +67,14 @@ Judgement Judge::assess(const Result &result) const
     return {is_failure(result.verdict)};
 }
 
+bool Judge::lists_timeout(std::string_view area, std::string_view name) const
+{
+    for (const Baseline &list : expected_)
+        if (const auto *entry = list.find(area, name))
+            return entry->allows(Verdict::timeout);
+    return false;
+}
+
 Judgement Judge::judge(Result &result) const
 {
     const Judgement judgement = assess(result);

@@ -24,6 +24,8 @@ public:
     void on_device(const DeviceIdentity &device);
 
     Judgement assess(const Result &result) const;
+    /// Whether a baseline lists a time-out for the case. A list of flakes does not count.
+    bool lists_timeout(std::string_view area, std::string_view name) const;
     /// Also fills in the result's `rerun`, `known` and `unexpected`.
     Judgement judge(Result &result) const;
 

@@ -14,6 +14,10 @@ public:
     void on_device(const DeviceIdentity &device) override;
     void on_result(Result result) override;
     void on_progress(const std::string &name, double share_done) override;
+    bool may_hang(const std::string &area, const std::string &name) const override
+    {
+        return judge_.lists_timeout(area, name);
+    }
     /// Prints the summary and returns the exit status. `signal` is what cut the run short, or 0.
     int finish(int signal);
 

@@ -21,6 +21,8 @@ constexpr uint64_t kRetryMilliseconds = 250;
 /// A worker that has failed gets only so long to recover, and then for each step. Running out costs a new worker and
 /// no verdict.
 constexpr double kRecoverySeconds = 1, kStepAfterFailureSeconds = 10;
+/// A hang that the baseline lists is waited for only this share of the time-out.
+constexpr double kKnownHangShare = 1.0 / 12;
 
 struct Slot {
     const Catalog *catalog = nullptr;
@@ -158,10 +160,18 @@ private:
         slot.process->set_deadline(slot.batch ? patience(slot) : 0);
     }
 
+    bool may_hang(const Slot &slot) const
+    {
+        return slot.is_ready && slot.batch && !slot.batch->cases.empty() && !slot.batch->retrial &&
+               observer_.may_hang(slot.catalog->area, slot.batch->cases.front());
+    }
+
+    double time_out(const Slot &slot) const { return schedule_.timeout * (may_hang(slot) ? kKnownHangShare : 1); }
+
     double patience(const Slot &slot) const
     {
         if (!slot.batch || !slot.batch->first_failure)
-            return schedule_.timeout;
+            return time_out(slot);
         return schedule_.timeout > 0 ? std::min(schedule_.timeout, kStepAfterFailureSeconds) : kStepAfterFailureSeconds;
     }
 
@@ -288,13 +298,14 @@ private:
 
     Result cause_of_death(const Slot &slot, const WorkerProcess::Ending &ending) const
     {
-        const char *const when = !slot.is_ready ? " while loading the driver"
-                                 : !slot.batch  ? " after its last case"
-                                                : "";
+        const char *const when = !slot.is_ready                       ? " while loading the driver"
+                                 : !slot.batch                        ? " after its last case"
+                                 : may_hang(slot) && ending.timed_out ? ", the limit for a known hang"
+                                                                      : "";
         Result result = slot.failure.value_or(
             Result{.verdict = ending.timed_out ? Verdict::timeout : Verdict::crash,
                    .seconds = std::chrono::duration<double>(Clock::now() - slot.case_start).count(),
-                   .message = ending.timed_out ? fmt::format("no progress for {} s{}", schedule_.timeout, when)
+                   .message = ending.timed_out ? fmt::format("no progress for {:g} s{}", time_out(slot), when)
                                                : fmt::format("the process {}{}", ending.how, when)});
         result.driver_output = ending.output;
         if (result.attachments.empty())

@@ -26,6 +26,8 @@ public:
     virtual void on_progress(const std::string & /*name*/, double /*share_done*/) {}
     /// How often to rerun this failure alone, to label it, before it goes to `on_result`.
     virtual unsigned reruns_for(const Result &) const { return 0; }
+    /// Whether a time-out of this case would be a known defect.
+    virtual bool may_hang(const std::string & /*area*/, const std::string & /*name*/) const { return false; }
 };
 
 struct Workload {

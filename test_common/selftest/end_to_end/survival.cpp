@@ -106,6 +106,13 @@ TEST_F(Survival, ABatchIsSplitUntilTheCulpritIsFound)
                                     HasSubstr("alone its verdict is 'pass'")));
 }
 
+TEST_F(Survival, AKnownHangGetsAShareOfTheTimeOut)
+{
+    write("b", "sample.dies/hang/1 timeout On purpose.");
+    EXPECT_EQ(run("sample dies/hang --baseline b --timeout 6 --results r").status, 0);
+    EXPECT_EQ(results("r").at("dies/hang/1")["message"], "no progress for 0.5 s, the limit for a known hang");
+}
+
 TEST_F(Survival, ASignalKeepsTheResultsAndLeavesNoWorker)
 {
     for (const std::string signal : {"INT", "TERM", "KILL"}) {
