@@ -176,11 +176,12 @@ REGISTER_TEST(
     cl_context context = two_device_context(t);
     const Queues queues{executing_queue(t, 0, context), executing_queue(t, 0, context, &other)};
     const Properties properties{kFlags, kDeviceSideSync};
+    // The flag is then also a valid property that the devices do not support.
+    const Errors refusals{kIncompatibleCommandQueue, CL_INVALID_PROPERTY};
     if (syncs_natively(t.device(), other))
         t.expect_equal("the state", CommandBuffer(t, queues, properties).state(), kStateRecording);
     else
-        CL_EXPECT_REJECTED(t, Errors{kIncompatibleCommandQueue}, Api(t.device()).create, 2, queues.data(),
-                           terminated(properties).data());
+        CL_EXPECT_REJECTED(t, refusals, Api(t.device()).create, 2, queues.data(), terminated(properties).data());
 }
 
 std::vector<Layout> remapping_layouts()

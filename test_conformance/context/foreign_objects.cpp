@@ -105,7 +105,10 @@ REGISTER_TEST_OVER(foreign_object, row, spoiled_calls(), .spec = "api:shared-ope
     supply.check({&control}, true);
 
     supply.make_foreign(argument);
-    const Errors errors = foreign_errors(function, t.device());
+    Errors errors = foreign_errors(function, t.device());
+    // Such a memory object is also "not valid for the kernel argument", which has an error of its own.
+    if (std::string_view(function.name) == "clSetKernelArg" && argument != "sampler")
+        errors.push_back(CL_INVALID_MEM_OBJECT);
     const Command &spoiled = supply.command();
     if (t.expect_status(function.name, call(supply, spoiled), errors))
         supply.check({&spoiled}, false);

@@ -175,7 +175,8 @@ REGISTER_TEST_OVER(image_map_slice_pitch, type,
 }
 
 constexpr ImageShape kLayers{CL_MEM_OBJECT_IMAGE1D_ARRAY, {6, 4, 1}};
-constexpr Pitches kWideLayers{32, 96};
+// A transfer's slice pitch must be at least "row_pitch times height". This one is, even if the layers count as height.
+constexpr Pitches kWideLayers{32, 160};
 
 /// Reads or writes the whole array, with `kWideLayers` on the host.
 void transfer_layers(MemoryModel &model, bool is_write)
@@ -196,6 +197,27 @@ void transfer_layers(MemoryModel &model, bool is_write)
     }
 }
 
+/// Maps the whole array after a write, so that every layer must be brought to its place in the application's memory.
+void map_layers(Bench &bench)
+{
+    const ModelImage &image = bench.model.image(kLayers, {}, CL_MEM_USE_HOST_PTR, kWideLayers);
+    if (!bench.check())
+        return;
+    bench.random.fill(image.expected);
+    bench.model.upload(image);
+
+    const Size3 origin{};
+    Pitches pitches;
+    void *const mapped = CL_RESULT(clEnqueueMapImage, bench.model.queue(), image, CL_TRUE, CL_MAP_READ, origin.data(),
+                                   kLayers.extent.data(), &pitches.row, &pitches.slice, 0, nullptr, nullptr);
+    Bytes layers(image.size());
+    copy_box(image.host, kWideLayers.placement(kLayers), layers, {}, image.in_bytes(kLayers.extent));
+    bench.t.expect_bytes("the layers in the application's memory", layers, image.expected);
+    bench.t.expect_equal<void *>("the mapped pointer", mapped, image.host.data());
+    bench.t.expect_equal("the map's slice pitch", pitches.slice, kWideLayers.slice);
+    CL_CHECK(clEnqueueUnmapMemObject(bench.model.queue(), image, mapped, 0, nullptr, nullptr));
+}
+
 struct LayerUse {
     const char *name;
     void (*use)(Bench &);
@@ -205,7 +227,7 @@ constexpr LayerUse kLayerUses[] = {
     {"read", [](Bench &b) { transfer_layers(b.model, false); }},
     {"write", [](Bench &b) { transfer_layers(b.model, true); }},
     {"copy_host", [](Bench &b) { b.model.image(kLayers, {}, CL_MEM_COPY_HOST_PTR, kWideLayers); }},
-    {"use_host", [](Bench &b) { b.map(b.model.image(kLayers, {}, CL_MEM_USE_HOST_PTR, kWideLayers), CL_MAP_READ); }},
+    {"use_host", map_layers},
 };
 
 REGISTER_TEST_OVER(image_layer_pitch, row, kLayerUses, .spec = "api:clEnqueueReadImage api:image-descriptor",
@@ -214,7 +236,8 @@ REGISTER_TEST_OVER(image_layer_pitch, row, kLayerUses, .spec = "api:clEnqueueRea
 {
     Bench bench(t);
     row.use(bench);
-    bench.check();
+    if (!t.has_failed())
+        bench.check();
 }
 
 } // namespace
