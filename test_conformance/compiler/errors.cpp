@@ -185,7 +185,8 @@ void add_input(Call &c, cl_program input)
 std::vector<Misuse<Call>> link_misuses()
 {
     constexpr static auto kOther = "kernel void other(global uint *out) {}\n";
-    const Errors options{CL_INVALID_LINKER_OPTIONS};
+    // A driver may leave the options to its linker. The conditions of both errors are then met.
+    const Errors options{CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE};
     return with_shared_misuses({
         {"null_context", {CL_INVALID_CONTEXT}, [](Call &c, Test &) { c.context = nullptr; }},
         {"null_inputs", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.has_others = false; }},

@@ -226,8 +226,6 @@ REGISTER_TEST_OVER(option_warnings, route, kRoutes, .spec = "api:compiler-option
 
 struct BadOption {
     const char *name, *text;
-    /// The specification says only that the program fails to compile.
-    bool may_fail_later = false;
 };
 
 constexpr BadOption kBadOptions[] = {
@@ -236,20 +234,19 @@ constexpr BadOption kBadOptions[] = {
     {"unknown_after_valid", "-D A=1 -cl-opt-disable -no-such-option"},
     {"define_without_name", "-D"},
     {"include_without_folder", "-I"},
-    {"version_missing", "-cl-std=", true},
-    {"version_unknown", "-cl-std=CL1.7", true},
+    {"version_missing", "-cl-std="},
+    {"version_unknown", "-cl-std=CL1.7"},
 };
 
 REGISTER_TEST_OVER(option_rejected, row, combine(kRoutes, kBadOptions),
-                   .spec = "api:clBuildProgram api:clCompileProgram",
-                   .rule = "An invalid option gives the error for invalid options.", .needs = {needs::compiler()})
+                   .spec = "api:clBuildProgram api:clCompileProgram api:introduction-error-codes",
+                   .rule = "An invalid option gives the error for invalid options, or that of a failed build.",
+                   .needs = {needs::compiler()})
 {
     const auto &[route, option] = row;
     const Program program = create_program(t.context(), answering("1"));
-    Errors errors{route.invalid_options()};
-    if (option.may_fail_later)
-        errors.push_back(route.failure());
-    t.expect_status(route.call(), route.translate(program, option.text), errors);
+    // A driver may leave the options to its compiler. The conditions of both errors are then met.
+    t.expect_status(route.call(), route.translate(program, option.text), {route.invalid_options(), route.failure()});
 }
 
 REGISTER_TEST_OVER(option_corrected, route, kRoutes, .spec = "api:clBuildProgram api:clCompileProgram",
