@@ -90,8 +90,8 @@ Function nextafter()
         const bool leaps = format.flushes && x == 0 && std::islessgreater(y, 0.0);
         return leaps ? std::copysign(format.least_normal(), y) : format.next(x, y);
     };
-    const auto leeway = [](const Point &p) { return p.format.flushes ? of_selection(p) : Leeway{}; };
-    return {"nextafter", "vv", {kExact}, {{{exactly(strict), exactly(over_subnormals)}, leeway}}};
+    // C's rule that equal operands give y is not in its annex F, so two zeros may give either.
+    return {"nextafter", "vv", {kExact}, {{{exactly(strict), exactly(over_subnormals)}, of_selection}}};
 }
 
 /// A driver may give more than the quotient's lower seven bits.

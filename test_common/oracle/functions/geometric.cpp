@@ -81,11 +81,10 @@ Function cross(size_t n)
     return row("cross", n, "vv", {kExact}, outputs);
 }
 
-/// The text does not say whether an infinity or a NaN wins.
-bool mixes_infinity_and_nan(std::span<const double> v)
+/// Of the geometric functions, only normalize has a prescribed result for a NaN.
+bool has_length(std::span<const double> v)
 {
-    return std::ranges::any_of(v, [](double x) { return std::isinf(x); }) &&
-           std::ranges::any_of(v, [](double x) { return std::isnan(x); });
+    return std::ranges::none_of(v, [](double x) { return std::isnan(x); });
 }
 
 Reference length_of(size_t n)
@@ -104,9 +103,7 @@ Reference distance_of(size_t n)
 
 Function length(size_t n)
 {
-    const auto leeway = [n](const Point &p) {
-        return only_if(!mixes_infinity_and_nan(std::span(p.operands).first(n)));
-    };
+    const auto leeway = [n](const Point &p) { return only_if(has_length(std::span(p.operands).first(n))); };
     return row("length", n, "v", {2.75 + 0.5 * n, kOpen, 5.5 + n, 0.25 + 0.5 * n}, gives(length_of(n), leeway));
 }
 
@@ -117,7 +114,7 @@ Function distance(size_t n)
         for (size_t i = 0; i < n; ++i)
             differences[i] = p.format.nearest(p.operands[i] - p.operands[n + i]);
         const bool may_flush = std::ranges::any_of(differences, [&](double d) { return p.format.may_flush(d); });
-        return only_if(!mixes_infinity_and_nan(differences), {may_flush ? n * p.format.least_normal() : 0});
+        return only_if(has_length(differences), {may_flush ? n * p.format.least_normal() : 0});
     };
     return row("distance", n, "vv", {2.5 + 2.0 * n, kOpen, 5.5 + 2.0 * n, 2.0 * n}, gives(distance_of(n), leeway));
 }

@@ -72,6 +72,8 @@ const Example kExamples[] = {
     {operators, "multiply", kFlushing, {0x1p-100, 0x1p-30}, {0x1p-130, 0.0, -0.0}, {0x1p-126}},
     {operators, "multiply", kFlushing, {0x1p-100, 0x1p-26}, {0x1p-126}, {0.0}},
     {elementary_functions, "exp2", kFlushing, {-126}, {0.0}, {}},
+    {exact_functions, "nextafter", kFloat, {0.0, -0.0}, {0.0, -0.0}, {-0x1p-149}},
+    {exact_functions, "nextafter", kFloat, {-0x1p-149, 0.0}, {-0.0}, {-0x1p-149}},
     {exact_functions, "nextafter", kFlushing, {-0.0, 1}, {0x1p-149, 0x1p-126, 0.0}, {0x1p-148}},
     // Tolerances that depend on the input.
     {half_functions, "half_sin", kFlushing, {0x1p17}, {kNan, 7}, {}},
@@ -81,6 +83,8 @@ const Example kExamples[] = {
     {common_functions, "mix", kFloat, {0, 2, 0.5}, {0x1.004p0}, {0x1.008p0}},
     {geometric_functions, "length2", kFloat, {0x3p120, 0x4p120}, {0x5p120}, {kInfinity}},
     {geometric_functions, "length2", kFloat, {0x3p-140, 0x4p-140}, {0x5p-140}, {0}},
+    {geometric_functions, "length2", kFloat, {kNan, 0}, {kNan, 0}, {}},
+    {geometric_functions, "length2", kFloat, {-kInfinity, 1}, {kInfinity}, {kNan}},
     {geometric_functions, "dot2", kFloat, {1, 1, 1, -1}, {0x1p-22}, {0x1p-21}},
 };
 
