@@ -37,7 +37,8 @@ struct Creator {
 std::vector<Creator> creators();
 std::vector<Creator> image_creators();
 
-inline constexpr auto kCreationSpec = "api:clCreateBuffer api:clCreateImage api:clCreateImage2D api:clCreateImage3D";
+inline constexpr auto kCreationSpec =
+    "api:clCreateBuffer api:clCreateImage api:clCreateImage2D api:clCreateImage3D api:error_codes";
 
 /// Valid as it is constructed: a small buffer or RGBA8 image, with a host pointer if its flags take one.
 struct Creation {

@@ -128,7 +128,7 @@ std::vector<Rule> size_rules()
 
 std::vector<Rule> descriptor_rules()
 {
-    // The error of 3.0.18 and earlier for any invalid descriptor. Later text keeps the rules and loses the clause.
+    // After 3.0.18 only the appendix of error codes says that any invalid descriptor gives this.
     const Errors invalid{CL_INVALID_IMAGE_DESCRIPTOR};
     const auto lacks = [](const std::string &name) {
         return needs::that("a device without " + name,

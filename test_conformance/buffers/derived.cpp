@@ -217,7 +217,7 @@ REGISTER_TEST_OVER(sub_buffer_rejects, misuse, kSubBufferMisuses, .spec = "api:c
     check_misuse(t, kSubBuffer, misuse);
 }
 
-// The first is the error of 3.0.18 and earlier for any invalid descriptor.
+// The appendix of error codes gives the first for any invalid descriptor.
 const Errors kBadDescriptor{CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE};
 const Errors kBadPitch{CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR};
 
@@ -245,7 +245,8 @@ std::vector<std::tuple<Child, Misuse<Derivation>>> image_misuses()
     };
 }
 
-REGISTER_TEST_OVER(image_over_buffer_rejects, row, image_misuses(), .spec = "api:clCreateImage api:image-descriptor",
+REGISTER_TEST_OVER(image_over_buffer_rejects, row, image_misuses(),
+                   .spec = "api:clCreateImage api:image-descriptor api:error_codes",
                    .rule = "An image that its buffer cannot hold gives NULL and the listed error.")
 {
     check_misuse(t, std::get<0>(row), std::get<1>(row));
