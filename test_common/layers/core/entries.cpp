@@ -112,7 +112,7 @@ void intercept_programs(cl_icd_dispatch &table)
     OBJECT(Kernel, clGetKernelInfo);
     CORE(clGetKernelArgInfo, "object index" INFO);
     CORE(clGetKernelWorkGroupInfo, "object _" INFO);
-    CORE(clGetKernelSubGroupInfo, "object _ param _ _ room value size_ret");
+    CORE(clGetKernelSubGroupInfo, "object _ param _ question room value size_ret");
     CORE(clSetKernelArg, "object index argument_size argument");
     CORE(clSetKernelArgSVMPointer, "object index svm_pointer");
     CORE(clSetKernelExecInfo, "object _ _ _");
@@ -217,7 +217,7 @@ void *intercept_extension_function(cl_platform_id platform, std::string_view nam
     EXTENSION("clCreateCommandQueueWithPropertiesKHR", decltype(clCreateCommandQueueWithProperties),
               "context _ properties errcode");
     EXTENSION("clGetKernelSubGroupInfoKHR", decltype(clGetKernelSubGroupInfo),
-              "object _ param _ _ room value size_ret");
+              "object _ param _ question room value size_ret");
 
     EXTENSION("clCreateCommandBufferKHR", commands::Create, "queue_count queues properties errcode");
     EXTENSION("clFinalizeCommandBufferKHR", commands::Finalize, "object");

@@ -39,6 +39,20 @@ constexpr Limit kLimits[] = {
 
 constexpr std::array<size_t, 3> kOneItem{1, 1, 1};
 
+/// A work-group of one item has one sub-group, and no local size gives more.
+void limit_sub_groups(Call &call, const Next &next)
+{
+    next(call);
+    const auto *const count = call.get<const size_t *>("question");
+    auto *const answer = call.get<size_t *>("value");
+    if (!call.succeeded() || answer == nullptr)
+        return;
+    if (call.get("param") == CL_KERNEL_MAX_NUM_SUB_GROUPS)
+        *answer = 1;
+    if (call.get("param") == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT && count != nullptr)
+        std::fill_n(answer, std::min(call.get<size_t>("room") / sizeof(size_t), kOneItem.size()), *count == 1 ? 1 : 0);
+}
+
 struct Limits {
     bool is_embedded;
 
@@ -80,6 +94,8 @@ struct Limits {
 
     void operator()(Call &call, const Next &next) const
     {
+        if (call.name().starts_with("clGetKernelSubGroupInfo"))
+            return limit_sub_groups(call, next);
         Word limit = call.is("clGetDeviceInfo") ? of(call.get("param")) : UINT64_MAX;
         if (call.is("clGetKernelWorkGroupInfo") && (call.get("param") == CL_KERNEL_WORK_GROUP_SIZE ||
                                                     call.get("param") == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))
