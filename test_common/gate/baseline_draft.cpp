@@ -34,10 +34,10 @@ void BaselineDraft::add(const Result &result, const Judgement &judgement)
 }
 
 void BaselineDraft::write(const std::string &path, const std::string &heading,
-                          const std::vector<Workload> &workloads) const
+                          const std::vector<AreaWork> &workloads) const
 {
     std::map<std::string, size_t> sizes;
-    for (const Workload &workload : workloads)
+    for (const AreaWork &workload : workloads)
         for (const TestInfo &test : workload.catalog->tests)
             sizes[full_name(workload.catalog->area, test.name)] = test.cases.size();
 

@@ -11,7 +11,7 @@ class BaselineDraft {
 public:
     void add(const Result &result, const Judgement &judgement);
     /// Throws UsageError.
-    void write(const std::string &path, const std::string &heading, const std::vector<Workload> &workloads) const;
+    void write(const std::string &path, const std::string &heading, const std::vector<AreaWork> &workloads) const;
 
 private:
     /// The full names of a test's cases, by the rest of their lines: the verdicts and the reason.

@@ -44,7 +44,7 @@ private:
     std::string required_;
 };
 
-Baseline read_expressions(const std::string &path, const std::vector<Workload> &workloads,
+Baseline read_expressions(const std::string &path, const std::vector<AreaWork> &workloads,
                           const std::vector<Verdict> &verdicts, std::string_view listed_as)
 {
     const std::vector<Line> lines = list_lines(path, read_file(path));
@@ -69,11 +69,11 @@ Baseline read_expressions(const std::string &path, const std::vector<Workload> &
 
 } // namespace
 
-Baseline read_deqp_fails(const std::string &path, const std::vector<Workload> &workloads)
+Baseline read_deqp_fails(const std::string &path, const std::vector<AreaWork> &workloads)
 {
     const auto is_ours = [&](const std::string &name) {
         return std::ranges::any_of(
-            workloads, [&](const Workload &one) { return lowercase(name).starts_with(one.catalog->area + "."); });
+            workloads, [&](const AreaWork &one) { return lowercase(name).starts_with(one.catalog->area + "."); });
     };
     Baseline list(path);
     for (const Line &line : list_lines(path, read_file(path))) {
@@ -95,12 +95,12 @@ Baseline read_deqp_fails(const std::string &path, const std::vector<Workload> &w
     return list;
 }
 
-Baseline read_deqp_skips(const std::string &path, const std::vector<Workload> &workloads)
+Baseline read_deqp_skips(const std::string &path, const std::vector<AreaWork> &workloads)
 {
     return read_expressions(path, workloads, {Verdict::skip}, "a skip");
 }
 
-Baseline read_deqp_flakes(const std::string &path, const std::vector<Workload> &workloads)
+Baseline read_deqp_flakes(const std::string &path, const std::vector<AreaWork> &workloads)
 {
     using enum Verdict;
     return read_expressions(path, workloads, {pass, fail, crash, timeout}, "a flake");

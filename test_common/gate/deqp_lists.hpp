@@ -8,10 +8,10 @@
 namespace clconform {
 
 /// Lines of "name,Status".
-Baseline read_deqp_fails(const std::string &path, const std::vector<Workload> &workloads);
+Baseline read_deqp_fails(const std::string &path, const std::vector<AreaWork> &workloads);
 /// A regular expression on each line. The cases that it matches are expected to skip.
-Baseline read_deqp_skips(const std::string &path, const std::vector<Workload> &workloads);
+Baseline read_deqp_skips(const std::string &path, const std::vector<AreaWork> &workloads);
 /// The same, for cases that may pass, fail, crash or hang.
-Baseline read_deqp_flakes(const std::string &path, const std::vector<Workload> &workloads);
+Baseline read_deqp_flakes(const std::string &path, const std::vector<AreaWork> &workloads);
 
 } // namespace clconform

@@ -32,7 +32,7 @@ std::string describe_scope(const Plan &plan)
 {
     std::vector<std::string> areas;
     areas.reserve(plan.workloads.size());
-    for (const Workload &workload : plan.workloads)
+    for (const AreaWork &workload : plan.workloads)
         areas.push_back(workload.catalog->area);
     return join(areas, ", ") +
            (plan.shard.count > 1 ? fmt::format(" (shard {}/{})", plan.shard.index, plan.shard.count) : "");
@@ -84,7 +84,7 @@ int DeviceRun::run()
     scoreboard_.emplace(console_, items, plan_.cases, options_.is_verbose);
     for (const Selection::Item &item : items)
         open_.insert(item.cases.begin(), item.cases.end());
-    for (const Workload &workload : plan_.workloads)
+    for (const AreaWork &workload : plan_.workloads)
         open_.insert(full_name(workload.catalog->area, kTeardown));
 
     console_.say("Device: " + describe_device(header_.device));

@@ -26,7 +26,7 @@ private:
 
 /// One shard's share of the selected cases.
 struct Plan {
-    std::vector<Workload> workloads;
+    std::vector<AreaWork> workloads;
     std::vector<Batch> batches;
     Shard shard;
     size_t cases = 0;

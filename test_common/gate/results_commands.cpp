@@ -92,7 +92,8 @@ void add_skip_status(CLI::App &app, int &status)
 }
 
 /// Returns the exit status.
-int write_reports(RecordedRun &run, const ReportPaths &paths, int skip_status, const Comparison *comparison = nullptr)
+int write_reports(RecordedRun &run, const ReportPaths &paths, int skip_status,
+                  const RunComparison *comparison = nullptr)
 {
     if (!paths.junit.empty()) {
         write_junit(run, paths.junit);
@@ -127,7 +128,7 @@ int compare_command(const std::vector<std::string> &arguments)
         return 0;
 
     ComparedRun old_run = load_side(old_path);
-    const Comparison comparison = compare_runs(std::move(old_run), load_side(new_path), rules);
+    const RunComparison comparison = compare_runs(std::move(old_run), load_side(new_path), rules);
     fmt::print("{}", describe_comparison(comparison, lists_all ? SIZE_MAX : kListedChanges));
     return comparison.passed() ? 0 : 1;
 }
@@ -184,7 +185,7 @@ int report_command(const std::vector<std::string> &arguments)
             throw UsageError(fmt::format("a report would overwrite the results in {}", output));
     if (compare->count() == 0)
         return write_reports(run, paths, skip_status);
-    const Comparison comparison = compare_runs(load_side(old_path), compared_run(run), rules);
+    const RunComparison comparison = compare_runs(load_side(old_path), compared_run(run), rules);
     return write_reports(run, paths, skip_status, &comparison);
 }
 

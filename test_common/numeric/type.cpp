@@ -5,14 +5,14 @@
 namespace clconform {
 namespace {
 
-struct Traits {
+struct ScalarFacts {
     std::string_view name;
     size_t size;
     Scalar as_signed, as_unsigned;
 };
 
 using enum Scalar;
-constexpr std::array<Traits, kScalarCount> kTraits{{
+constexpr std::array<ScalarFacts, kScalarCount> kTraits{{
     {"char", 1, i8, u8},
     {"uchar", 1, i8, u8},
     {"short", 2, i16, u16},
@@ -26,7 +26,7 @@ constexpr std::array<Traits, kScalarCount> kTraits{{
     {"double", 8, i64, u64},
 }};
 
-const Traits &traits(Scalar scalar) { return kTraits[static_cast<size_t>(scalar)]; }
+const ScalarFacts &traits(Scalar scalar) { return kTraits[static_cast<size_t>(scalar)]; }
 
 } // namespace
 

@@ -105,7 +105,8 @@ void for_each_pair(const Cases &old_cases, const Cases &new_cases, const auto &v
 }
 
 /// The cases of a test share builds, which the first to run pays for. So a case counts only if its test grew too.
-std::vector<Comparison::Change> slowdowns(const Cases &old_cases, const Cases &new_cases, const ComparisonRules &rules)
+std::vector<RunComparison::Change> slowdowns(const Cases &old_cases, const Cases &new_cases,
+                                             const ComparisonRules &rules)
 {
     std::map<std::pair<std::string, std::string>, double> growth;
     std::vector<std::pair<const RecordedCase *, const RecordedCase *>> slower;
@@ -119,7 +120,7 @@ std::vector<Comparison::Change> slowdowns(const Cases &old_cases, const Cases &n
     });
     std::ranges::sort(
         slower, {}, [](const auto &pair) { return std::pair(pair.first->seconds - pair.second->seconds, pair.first); });
-    std::vector<Comparison::Change> changes;
+    std::vector<RunComparison::Change> changes;
     for (const auto &[before, after] : slower)
         if (growth[test_of(*after)] >= rules.slowdown_seconds)
             changes.push_back(
@@ -144,11 +145,11 @@ ComparedRun compared_run(const RecordedRun &run)
     return {visible_line(abridged(description, 1000)), run.cases(), run.header(), run.shortfall()};
 }
 
-bool Comparison::passed() const { return obstacles.empty() && std::ranges::none_of(groups, &Group::fails); }
+bool RunComparison::passed() const { return obstacles.empty() && std::ranges::none_of(groups, &Group::fails); }
 
-Comparison compare_runs(ComparedRun old_run, ComparedRun new_run, const ComparisonRules &rules)
+RunComparison compare_runs(ComparedRun old_run, ComparedRun new_run, const ComparisonRules &rules)
 {
-    Comparison comparison{old_run.description, new_run.description};
+    RunComparison comparison{old_run.description, new_run.description};
     if (!old_run.header || !new_run.header) {
         old_run.cases = as_tests(old_run.cases);
         new_run.cases = as_tests(new_run.cases);
@@ -173,8 +174,8 @@ Comparison compare_runs(ComparedRun old_run, ComparedRun new_run, const Comparis
     });
     if (old_run.header && new_run.header)
         changes(ChangeKind::slowdown) = slowdowns(old_run.cases, new_run.cases, rules);
-    std::erase_if(comparison.groups, [](const Comparison::Group &group) { return group.changes.empty(); });
-    for (Comparison::Group &group : comparison.groups)
+    std::erase_if(comparison.groups, [](const RunComparison::Group &group) { return group.changes.empty(); });
+    for (RunComparison::Group &group : comparison.groups)
         group.fails = std::ranges::count(rules.fail_on, group.kind) > 0;
 
     for (const ComparedRun *run : {&old_run, &new_run})
@@ -186,13 +187,13 @@ Comparison compare_runs(ComparedRun old_run, ComparedRun new_run, const Comparis
     return comparison;
 }
 
-std::string describe_comparison(const Comparison &comparison, size_t limit)
+std::string describe_comparison(const RunComparison &comparison, size_t limit)
 {
     std::string text = fmt::format("Old: {}\nNew: {}\n", comparison.old_run, comparison.new_run);
     for (const std::string &warning : comparison.warnings)
         text += fmt::format("Warning: {}\n", warning);
     std::vector<std::string> faults = comparison.obstacles;
-    for (const Comparison::Group &group : comparison.groups) {
+    for (const RunComparison::Group &group : comparison.groups) {
         const size_t count = group.changes.size(), shown = std::min(count, limit);
         text += fmt::format("\n{} ({})\n", group.title(), count);
         for (const auto &[label, before, after] : std::span(group.changes).first(shown))

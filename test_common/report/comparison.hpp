@@ -51,7 +51,7 @@ struct ComparisonRules {
     double slowdown_factor = 2, slowdown_seconds = 1;
 };
 
-struct Comparison {
+struct RunComparison {
     struct Change {
         /// "area.name", and such as "pass" and "crash", or "0.2 s" and "3.0 s".
         std::string label, before, after;
@@ -78,9 +78,9 @@ struct Comparison {
 };
 
 /// If either run is in the Khronos format, tests are compared and not cases, in the areas that it covers.
-Comparison compare_runs(ComparedRun old_run, ComparedRun new_run, const ComparisonRules &rules = {});
+RunComparison compare_runs(ComparedRun old_run, ComparedRun new_run, const ComparisonRules &rules = {});
 
 /// For a terminal, with at most `limit` changes of each kind.
-std::string describe_comparison(const Comparison &comparison, size_t limit);
+std::string describe_comparison(const RunComparison &comparison, size_t limit);
 
 } // namespace clconform

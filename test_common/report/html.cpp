@@ -45,10 +45,10 @@ Json made_visible(Json json)
     return json;
 }
 
-Json comparison_json(const Comparison &comparison)
+Json comparison_json(const RunComparison &comparison)
 {
     Json groups = Json::array();
-    for (const Comparison::Group &group : comparison.groups) {
+    for (const RunComparison::Group &group : comparison.groups) {
         Json changes = Json::array();
         for (const auto &[label, before, after] :
              std::span(group.changes).first(std::min(group.changes.size(), kMaxChanges)))
@@ -94,7 +94,7 @@ public:
     {
     }
 
-    void write(const Comparison *comparison)
+    void write(const RunComparison *comparison)
     {
         Json header = run_.header();
         // A JavaScript number would round it.
@@ -180,7 +180,7 @@ private:
 
 } // namespace
 
-void write_html(RecordedRun &run, const std::string &path, const Comparison *comparison)
+void write_html(RecordedRun &run, const std::string &path, const RunComparison *comparison)
 {
     // The verdict is in the markup, so that it shows where scripts are blocked.
     const bool is_worse = comparison != nullptr && !comparison->passed();

@@ -55,7 +55,7 @@ int supervise(const char *area, const std::string &command, const std::vector<st
         return 0;
     }
 
-    const Workload workload{&catalog, &selection};
+    const AreaWork workload{&catalog, &selection};
     RunLog log(*options, workload, join(arguments, " "));
     if (!options->in_process)
         return log.finish(run_supervised(options->schedule, make_batches(catalog, selection), log));

@@ -23,7 +23,7 @@ public:
 
 } // namespace
 
-void run_in_process(const Schedule &schedule, const Workload &workload, RunObserver &observer)
+void run_in_process(const Schedule &schedule, const AreaWork &workload, RunObserver &observer)
 {
     Relay relay(observer);
     Environment environment(open_device(schedule.setup), schedule.setup.settings, relay);

@@ -7,7 +7,7 @@
 
 namespace clconform {
 
-Judge::Judge(const RunOptions &options, std::vector<Workload> workloads)
+Judge::Judge(const RunOptions &options, std::vector<AreaWork> workloads)
     : options_(options), workloads_(std::move(workloads)), lacks_shipped_(options.baseline == "auto")
 {
     if (!options.baseline.empty() && options.baseline != "auto")
@@ -28,16 +28,16 @@ void Judge::on_device(const DeviceIdentity &device)
     }
 }
 
-const Workload *Judge::workload_of(std::string_view area) const
+const AreaWork *Judge::workload_of(std::string_view area) const
 {
-    const auto found = std::ranges::find_if(workloads_, [&](const Workload &one) { return one.catalog->area == area; });
+    const auto found = std::ranges::find_if(workloads_, [&](const AreaWork &one) { return one.catalog->area == area; });
     return found == workloads_.end() ? nullptr : &*found;
 }
 
 Baseline Judge::checked(Baseline baseline) const
 {
     for (const Baseline::Entry &entry : baseline.entries()) {
-        const Workload *const workload = workload_of(entry.area);
+        const AreaWork *const workload = workload_of(entry.area);
         if (workload != nullptr && entry.pattern != kTeardown && !selects_any(*workload->catalog, entry.pattern))
             throw UsageError(fmt::format("{}: no case of {} matches '{}'", entry.place, entry.area, entry.pattern));
     }

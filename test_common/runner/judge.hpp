@@ -16,7 +16,7 @@ struct Judgement {
 class Judge {
 public:
     /// Throws UsageError for a bad baseline, as do the next three.
-    Judge(const RunOptions &options, std::vector<Workload> workloads);
+    Judge(const RunOptions &options, std::vector<AreaWork> workloads);
     /// Adds a list that goes before the baseline of the options.
     void expect(Baseline list);
     /// Adds a list that can only allow a verdict, never demand one.
@@ -35,11 +35,11 @@ public:
 
 private:
     Baseline checked(Baseline baseline) const;
-    const Workload *workload_of(std::string_view area) const;
+    const AreaWork *workload_of(std::string_view area) const;
     std::string rerun_command(const Result &result) const;
 
     const RunOptions &options_;
-    std::vector<Workload> workloads_;
+    std::vector<AreaWork> workloads_;
     DeviceIdentity device_;
     std::vector<Baseline> expected_, tolerated_;
     bool lacks_shipped_ = false;

@@ -6,7 +6,7 @@
 
 namespace clconform {
 
-RunLog::RunLog(const Options &options, const Workload &workload, std::string arguments)
+RunLog::RunLog(const Options &options, const AreaWork &workload, std::string arguments)
     : options_(options), workload_(workload), arguments_(std::move(arguments)), judge_(options, {workload}),
       scoreboard_(console_, workload.selection->items, workload.selection->case_count())
 {

@@ -9,7 +9,7 @@ namespace clconform {
 class RunLog : public RunObserver {
 public:
     /// Throws UsageError for a bad baseline or results path. `arguments` are only recorded.
-    RunLog(const Options &options, const Workload &workload, std::string arguments);
+    RunLog(const Options &options, const AreaWork &workload, std::string arguments);
 
     void on_device(const DeviceIdentity &device) override;
     void on_result(Result result) override;
@@ -26,7 +26,7 @@ private:
     void record(Result result);
 
     const Options &options_;
-    Workload workload_;
+    AreaWork workload_;
     std::string arguments_;
     Console console_;
     Judge judge_;

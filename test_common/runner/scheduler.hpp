@@ -30,7 +30,7 @@ public:
     virtual bool may_hang(const std::string & /*area*/, const std::string & /*name*/) const { return false; }
 };
 
-struct Workload {
+struct AreaWork {
     const Catalog *catalog;
     const Selection *selection;
 };
@@ -46,6 +46,6 @@ public:
 int run_supervised(const Schedule &schedule, std::vector<Batch> batches, RunObserver &observer);
 
 /// Runs them in this process, for a debugger. Nothing protects it from the driver.
-void run_in_process(const Schedule &schedule, const Workload &workload, RunObserver &observer);
+void run_in_process(const Schedule &schedule, const AreaWork &workload, RunObserver &observer);
 
 } // namespace clconform
