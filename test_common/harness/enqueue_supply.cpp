@@ -3,7 +3,7 @@
 namespace clconform::enqueues {
 namespace {
 
-constexpr auto kSource = "kernel void entry(global uchar *bytes) { ++bytes[0]; }";
+constexpr auto kSource = "#define REUSABLE\nkernel void entry(global uchar *bytes) { ++bytes[0]; }";
 
 std::optional<Kernel> kernel_for(Test &t, const Function &function)
 {

@@ -40,6 +40,9 @@ void Environment::run(const Traits &traits, std::span<const Case> cases)
 {
     const bool shares_context = traits.isolation == Isolation::queue;
     Context set_aside = shares_context ? Context() : std::move(context_);
+    if (listener_.distrusts_stock())
+        stock_ = {};
+    Stock stock_set_aside = shares_context ? Stock() : std::exchange(stock_, {});
     // What a cache holds must not depend on which cases were selected together.
     const OfflineCompilation *const offline = device_.offline_compilation();
     const bool is_cached = offline != nullptr && !offline->cache_path.empty();
@@ -53,8 +56,10 @@ void Environment::run(const Traits &traits, std::span<const Case> cases)
         const auto let_go = [&] {
             if (!shares_context || &one == &cases.back())
                 kernels_.reset();
-            if (!shares_context)
+            if (!shares_context) {
+                stock_ = {};
                 context_ = {};
+            }
             lingering_.case_ended();
         };
 
@@ -70,8 +75,10 @@ void Environment::run(const Traits &traits, std::span<const Case> cases)
         if (failed)
             let_go();
     }
-    if (!shares_context)
+    if (!shares_context) {
         context_ = std::move(set_aside);
+        stock_ = std::move(stock_set_aside);
+    }
 }
 
 Result Environment::judge(Test &test, const Traits &traits, const Case &one)
@@ -127,7 +134,7 @@ void Environment::collect_siblings(std::vector<KernelSource> &sources)
 Handle<cl_kernel> Environment::create_kernel(Test &test, const KernelSource &source, Where where)
 {
     if (!kernels_)
-        kernels_.emplace(device_, [this] { progress(); });
+        kernels_.emplace(device_, stock_, [this] { progress(); });
     KernelBatch &kernels = *kernels_;
     attach_program(test, combine_sources(std::span(&source, 1)).text, kernels.options_for(source));
     if (!kernels.has(source)) {

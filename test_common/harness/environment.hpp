@@ -20,6 +20,8 @@ public:
     virtual void attached(const Attachment &) {}
     /// The case has compared a call's status with those that the specification allows. From any thread.
     virtual void checked(cl_int /*status*/, const Errors & /*allowed*/) {}
+    /// Whether a layer may have spoiled what earlier batches have made, or wants to spoil it now.
+    virtual bool distrusts_stock() const { return false; }
     /// After a failure this comes before the case's objects are cleaned up, which a broken driver may not survive.
     virtual void finished(Result result) = 0;
 };
@@ -49,6 +51,7 @@ public:
     {
         test.environment_.lingering_.add(std::move(object));
     }
+    static Stock &stock(Test &test) { return test.environment_.stock_; }
     /// Ends a sibling that was run only to learn its kernels.
     void stop_if_collecting() const;
 
@@ -61,6 +64,7 @@ private:
     CaseListener &listener_;
     Lingering lingering_;
     Context context_;
+    Stock stock_;
     std::optional<KernelBatch> kernels_;
     /// The siblings that have not run, if their kernels are still to be collected.
     std::span<const Case> uncollected_;

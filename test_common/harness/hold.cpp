@@ -129,6 +129,16 @@ void bounded(std::string what, std::function<void()> call, Where where)
     Background(std::move(what), std::move(call)).join(where);
 }
 
+void expect_blocks_until(Test &t, Gate &gate, const std::string &what, std::function<void()> call, Where where)
+{
+    const Background waiter(what, std::move(call));
+    const bool is_early = happens_soon([&] { return waiter.has_returned(); });
+    t.record(is_early ? std::optional(what + " returned while what it must wait for was held back") : std::nullopt,
+             where);
+    gate.open();
+    waiter.join(where);
+}
+
 struct Hold::State {
     std::promise<void> request;
     std::atomic<bool> has_come_back = false, has_let_go = false;

@@ -47,6 +47,9 @@ private:
 
 /// Makes a call that a wrong driver may never return from. See Background.
 void bounded(std::string what, std::function<void()> call, Where where = Where::current());
+/// Expects that a call returns only after the gate has been opened. See Background for what it may capture.
+void expect_blocks_until(Test &t, Gate &gate, const std::string &what, std::function<void()> call,
+                         Where where = Where::current());
 
 /// Keeps work back while the case enqueues what must follow it. Semaphore calls may block until that work has run,
 /// so another thread lets it go if the case does not come back.

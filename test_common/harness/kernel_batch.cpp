@@ -7,8 +7,8 @@
 
 namespace clconform {
 
-KernelBatch::KernelBatch(const Device &device, std::function<void()> before_build)
-    : device_(device), before_build_(std::move(before_build))
+KernelBatch::KernelBatch(const Device &device, Stock &stock, std::function<void()> before_build)
+    : device_(device), stock_(stock), before_build_(std::move(before_build))
 {
 }
 
@@ -35,8 +35,7 @@ bool KernelBatch::build_together(cl_context context, std::span<const KernelSourc
     before_build_();
     try {
         const CombinedProgram combined = combine_sources(sources);
-        const auto program =
-            std::make_shared<Program>(build_program(context, device_, combined.text, options_for(sources.front())));
+        const auto program = program_of(context, sources, combined.text);
         for (size_t i = 0; i < sources.size(); ++i)
             built_[sources[i]] = {program, combined.entries[i], sources.size(), nullptr};
         return true;
@@ -52,6 +51,18 @@ bool KernelBatch::build_together(cl_context context, std::span<const KernelSourc
                 fmt::format("{} kernels build apart but not together: {}", sources.size(), failure.what()));
         return false;
     }
+}
+
+std::shared_ptr<Program> KernelBatch::program_of(cl_context context, std::span<const KernelSource> sources,
+                                                 const std::string &text)
+{
+    const std::string options = options_for(sources.front());
+    const auto is_reusable = [](const KernelSource &one) {
+        return one.text.find("#define REUSABLE") != std::string::npos;
+    };
+    const auto build = [&] { return build_program(context, device_, text, options); };
+    return std::ranges::all_of(sources, is_reusable) ? stock_.get(options + "\n" + text, build)
+                                                     : std::make_shared<Program>(build());
 }
 
 Handle<cl_kernel> KernelBatch::create(const KernelSource &source) const

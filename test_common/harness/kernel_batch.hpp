@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/kernel_source.hpp"
+#include "harness/stock.hpp"
 #include "opencl/program.hpp"
 
 #include <exception>
@@ -13,8 +14,9 @@ namespace clconform {
 /// Compiles the kernels of sibling cases together, and hands each case its own.
 class KernelBatch {
 public:
-    /// `before_build` is told of each compilation, as a sign of life.
-    KernelBatch(const Device &device, std::function<void()> before_build);
+    /// `before_build` is told of each compilation, as a sign of life. A program whose sources all define REUSABLE is
+    /// kept in `stock`.
+    KernelBatch(const Device &device, Stock &stock, std::function<void()> before_build);
 
     /// Builds one program for each set of options. One that does not build is halved until the culprits stand alone.
     void build(cl_context context, std::vector<KernelSource> sources);
@@ -39,8 +41,11 @@ private:
     };
 
     bool build_together(cl_context context, std::span<const KernelSource> sources);
+    std::shared_ptr<Program> program_of(cl_context context, std::span<const KernelSource> sources,
+                                        const std::string &text);
 
     const Device &device_;
+    Stock &stock_;
     std::function<void()> before_build_;
     std::map<KernelSource, Built> built_;
     std::vector<std::string> notes_;

@@ -80,15 +80,17 @@ public:
             layers_->status_checked(status, allowed);
     }
 
+    bool distrusts_stock() const override { return is_staged_; }
+
     void finished(Result result) override
     {
         const bool failed = is_failure(result.verdict);
-        const bool is_staged = layers_ != nullptr && layers_->case_ended(failed);
+        is_staged_ = layers_ != nullptr && layers_->case_ended(failed);
         must_recover_ =
-            result.verdict == Verdict::fail && !is_staged && recovering != nullptr && result.name != last_case;
+            result.verdict == Verdict::fail && !is_staged_ && recovering != nullptr && result.name != last_case;
         send(std::move(result));
         // The driver is no longer trusted, not even to clean up.
-        if (failed && !is_staged && !must_recover_)
+        if (failed && !is_staged_ && !must_recover_)
             std::_Exit(EXIT_FAILURE);
     }
 
@@ -113,7 +115,7 @@ private:
     std::FILE *orders_ = fdopen(protocol::kOrdersFd, "rb");
     std::FILE *events_ = fdopen(protocol::kEventsFd, "wb");
     const LayerHooks *layers_ = nullptr;
-    bool must_recover_ = false;
+    bool must_recover_ = false, is_staged_ = false;
 };
 
 void serve(Channel &channel)

@@ -120,14 +120,4 @@ void expect_held_until(Test &t, Gate &gate, const Queues &queues, const std::vec
     flushes.join(where);
 }
 
-void expect_blocks_until(Test &t, Gate &gate, const std::string &what, std::function<void()> call, Where where)
-{
-    const Background waiter(what, std::move(call));
-    const bool is_early = happens_soon([&] { return waiter.has_returned(); });
-    t.record(is_early ? std::optional(what + " returned while what it must wait for was held back") : std::nullopt,
-             where);
-    gate.open();
-    waiter.join(where);
-}
-
 } // namespace clconform::events

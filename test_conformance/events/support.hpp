@@ -71,8 +71,5 @@ struct Held {
 /// Flushes the queues, expects that none of the commands starts, and then opens the gate.
 void expect_held_until(Test &t, Gate &gate, const Queues &queues, const std::vector<Held> &commands,
                        Where where = Where::current());
-/// Expects that a call returns only after the gate has been opened. See Background for what it may capture.
-void expect_blocks_until(Test &t, Gate &gate, const std::string &what, std::function<void()> call,
-                         Where where = Where::current());
 
 } // namespace clconform::events
