@@ -19,19 +19,12 @@ constexpr Access kAccesses[] = {
     {"write_only", CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY},
 };
 
-constexpr auto kMove = R"cl(
-kernel void entry(global const uchar *from, global uchar *to, uint count)
-{
-    for (uint k = get_global_id(0); k < count; k += get_global_size(0))
-        to[k] = from[k];
-})cl";
-
 REGISTER_TEST_OVER(svm_alloc, row, combine(allocated_grains(), kAccesses), .spec = "api:clSVMAlloc",
                    .rule = "Each valid set of flags gives memory that kernels may use as those flags say, and that "
                            "commands may read and write whatever they say.")
 {
     const auto &[grain, access] = row;
-    const Kernel move = t.kernel(kMove);
+    const Kernel move = declare(t, kMove);
     MemoryModel model(t);
     for (const size_t size : {1, 255, 4096, 70001}) {
         const ModelPointer &from = model.svm(size, grain.flags | access.source);

@@ -32,7 +32,7 @@ REGISTER_TEST_OVER(svm_buffer, row, combine(allocated_grains(), kExtents), .spec
                            "done through the other.")
 {
     const auto &[grain, extent] = row;
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     MemoryModel &model = space.model();
     const ModelPointer &memory = space.allocate(kBytes);
@@ -79,7 +79,7 @@ constexpr auto kSubBufferRule = "Kernels may work at once on disjoint sub-buffer
 REGISTER_TEST_OVER(svm_sub_buffers, grain, allocated_grains(), .spec = "api:shared-virtual-memory",
                    .rule = kSubBufferRule)
 {
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     share_sub_buffers(space, stir, {t.queue(), t.new_queue()});
 }
@@ -88,7 +88,7 @@ REGISTER_TEST_OVER(svm_sub_buffers_between, source, device_sources(), .spec = "a
                    .rule = kSubBufferRule, .needs = {needs::svm(), needs::compiler()})
 {
     Space space(t, coarse(), source);
-    share_sub_buffers(space, space.build(kStir), space.queues());
+    share_sub_buffers(space, space.kernel(kStir), space.queues());
 }
 
 REGISTER_TEST(svm_sub_buffer_query, .spec = "api:clGetMemObjectInfo",

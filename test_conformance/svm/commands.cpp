@@ -65,9 +65,10 @@ REGISTER_TEST_OVER(svm_memcpy_blocking, end, ends(), .spec = "api:clEnqueueSVMMe
     MemoryModel model(t);
     const ModelPointer &from = end.add_to(model), &to = model.host(kBytes);
     Gate &gate = t.gate();
-    const Hold hold(gate);
-    CL_CHECK(clEnqueueSVMMemcpy(t.queue(), CL_TRUE, to.address, from.address, kBytes, 1, gate.address(), nullptr));
-    t.expect_bytes("the target, when the call had returned", bytes_of(to), from.expected);
+    expect_blocks_until(t, gate, "clEnqueueSVMMemcpy", [&t, &gate, &from, &to, queue = t.queue()] {
+        CL_CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, to.address, from.address, kBytes, 1, gate.address(), nullptr));
+        t.expect_bytes("the target, when the call had returned", bytes_of(to), from.expected);
+    });
 }
 
 REGISTER_TEST_OVER(svm_fill, row, combine(all_grains(), kPatternSizes), .spec = "api:clEnqueueSVMMemFill",
@@ -155,7 +156,7 @@ REGISTER_TEST_OVER(svm_map, row, combine(all_grains(), kMappings), .spec = "api:
                            "wrote. No other byte changes.")
 {
     const auto &[grain, mapping] = row;
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     const ModelPointer &memory = space.allocate(kBytes);
     for (size_t round = 0; round < rounds(t) / 2 && !t.has_failed(); ++round) {
@@ -194,10 +195,11 @@ REGISTER_TEST_OVER(svm_map_blocking, grain, all_grains(), .spec = "api:clEnqueue
     Space space(t, grain);
     const ModelPointer &memory = space.allocate(kBytes);
     Gate &gate = t.gate();
-    const Hold hold(gate);
     space.model().run(FillSvm{&memory, t.random().bytes(4), 0, kBytes}, {{gate.address(), 1}});
-    CL_CHECK(clEnqueueSVMMap(t.queue(), CL_TRUE, CL_MAP_READ, memory.address, kBytes, 0, nullptr, nullptr));
-    use_mapped(t, memory, 0, kBytes, CL_MAP_READ);
+    expect_blocks_until(t, gate, "clEnqueueSVMMap", [&t, &memory, queue = t.queue()] {
+        CL_CHECK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, memory.address, kBytes, 0, nullptr, nullptr));
+        t.expect_bytes("the mapped bytes, when the call had returned", bytes_of(memory), memory.expected);
+    });
     CL_CHECK(clEnqueueSVMUnmap(t.queue(), memory.address, 0, nullptr, nullptr));
 }
 
@@ -239,7 +241,7 @@ REGISTER_TEST_OVER(svm_migration, row, combine(allocated_grains(), kMigrations),
                    .rule = kMigrationRule, .needs = {needs::version(2, 1)})
 {
     const auto &[grain, migration] = row;
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     migrate_and_check(t, space, stir, migration.flags);
 }
@@ -250,13 +252,13 @@ REGISTER_TEST_OVER(svm_migration_between, source, device_sources(), .spec = "api
     Grain grain = coarse();
     grain.needs.push_back(needs::version(2, 1));
     Space space(t, grain, source);
-    migrate_and_check(t, space, space.build(kStir), 0);
+    migrate_and_check(t, space, space.kernel(kStir), 0);
 }
 
 REGISTER_TEST_OVER(svm_random_commands, grain, all_grains(), .spec = "api:shared-virtual-memory",
                    .rule = "In an in-order queue each copy, fill, map and kernel sees the work of those before it.")
 {
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     Random &random = t.random();
     std::vector<const ModelPointer *> memories{&space.allocate(128), &space.allocate(4096), &space.allocate(kBytes)};

@@ -48,7 +48,7 @@ REGISTER_TEST_OVER(svm_interleaved_bytes, grain, all_grains(), .spec = "api:shar
                    .rule = "Kernels on one device, and in fine-grain memory the host too, may write neighbouring bytes "
                            "at the same time.")
 {
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, grain);
     interleave(t, space, stir, {t.queue(), t.new_queue()}, grain.reach == Reach::direct);
 }
@@ -60,7 +60,7 @@ REGISTER_TEST_OVER(svm_interleaved_bytes_between, row, combine(device_sources(),
 {
     const auto &[source, grain] = row;
     Space space(t, grain, source);
-    interleave(t, space, space.build(kStir), space.queues(), true);
+    interleave(t, space, space.kernel(kStir), space.queues(), true);
 }
 
 std::vector<Grain> atomic_grains() { return {fine_atomic(), system_atomic()}; }
@@ -96,7 +96,7 @@ constexpr Increment kIncrements[] = {
 };
 
 constexpr auto kTakeTickets = R"cl(
-kernel void entry(volatile global atomic_uint *counter, global uint *tickets, uint count)
+void entry(volatile global atomic_uint *counter, global uint *tickets, uint count)
 {
     for (uint k = get_global_id(0); k < count; k += get_global_size(0)) {
         uint ticket = 0;

@@ -8,20 +8,11 @@
 namespace clconform::svm {
 namespace {
 
-constexpr auto kLocate = R"cl(
-kernel void entry(global uchar *pointer, global uintptr_t *address)
-{
-    if (get_global_id(0) == 0) {
-        *address = (uintptr_t)pointer;
-        *pointer = ~*pointer;
-    }
-})cl";
-
 REGISTER_TEST_OVER(svm_pointer_argument, grain, all_grains(), .spec = "api:clSetKernelArgSVMPointer",
                    .rule = "A kernel gets the host's address of any byte of an allocation, as it was when enqueued.")
 {
     constexpr size_t kBytes = 4200;
-    const Kernel locate = t.kernel(kLocate);
+    const Kernel locate = declare(t, kLocate);
     Space space(t, grain);
     std::vector<size_t> offsets{0, 1, 2, 3, 4, 127, 128, 4095, 4096, kBytes - 1};
     for (size_t more = t.by_level<size_t>(4, 32, 2000); more > 0; --more)
@@ -35,29 +26,6 @@ REGISTER_TEST_OVER(svm_pointer_argument, grain, all_grains(), .spec = "api:clSet
     }
     space.check();
 }
-
-/// Each work-item walks one list, changes each node, and turns the list round.
-constexpr auto kReverse = R"cl(
-typedef struct Node {
-    global struct Node *next;
-    uint value, sum;
-} Node;
-
-kernel void entry(global Node *heads)
-{
-    global Node *const head = heads + get_global_id(0);
-    global Node *previous = 0;
-    uint sum = head->value;
-    for (global Node *node = head->next; node != 0;) {
-        global Node *const next = node->next;
-        sum = sum * 31 + node->value;
-        node->sum += sum;
-        node->next = previous;
-        previous = node;
-        node = next;
-    }
-    head->next = previous;
-})cl";
 
 /// A list for each work-item. The heads are in one allocation, and the nodes are scattered over several others.
 class Lists {
@@ -156,7 +124,7 @@ constexpr auto kListSpec = "api:shared-virtual-memory api:clSetKernelExecInfo";
 REGISTER_TEST_OVER(svm_linked_lists, grain, list_grains(), .spec = kListSpec,
                    .rule = "The host and a kernel follow each other's pointers, into allocations that are no argument.")
 {
-    const Kernel kernel = t.kernel(kReverse);
+    const Kernel kernel = declare(t, kReverse);
     Space space(t, grain);
     Lists lists(t, space, grain);
     lists.declare(kernel, 0);
@@ -171,7 +139,7 @@ REGISTER_TEST_OVER(svm_linked_lists_between, row, combine(device_sources(), list
 {
     const auto &[source, grain] = row;
     Space space(t, grain, source);
-    cl_kernel kernel = space.build(kReverse);
+    cl_kernel kernel = space.kernel(kReverse);
     Lists lists(t, space, grain);
     lists.declare(kernel, 0);
     for (cl_command_queue queue : space.queues()) {
@@ -186,7 +154,7 @@ REGISTER_TEST_OVER(svm_exec_info_pointers, grain, allocated_grains(), .spec = "a
                    .rule = "A pointer to any byte declares its whole allocation, and a launch keeps the set that stood "
                            "when it was enqueued.")
 {
-    const Kernel kernel = t.kernel(kReverse);
+    const Kernel kernel = declare(t, kReverse);
     Space space(t, grain);
     Lists first(t, space, grain), second(t, space, grain);
     first.declare(kernel, 1);
@@ -200,7 +168,7 @@ REGISTER_TEST(svm_exec_info_empty_set, .spec = "api:clSetKernelExecInfo",
               .rule = "A size of 0 with NULL sets the empty set, after which the arguments still work.",
               .needs = {needs::version(3, 0), needs::svm()})
 {
-    const Kernel stir = t.kernel(kStir);
+    const Kernel stir = declare(t, kStir);
     Space space(t, coarse());
     const ModelPointer &memory = space.allocate(100);
     const void *const other = space.allocate(100).address;
@@ -218,7 +186,7 @@ REGISTER_TEST_OVER(svm_exec_info_system, grain, (std::vector{coarse(), system()}
                    .rule = "Any device with SVM lets a kernel renounce system memory, and one with system SVM lets it "
                            "use that again.")
 {
-    const Kernel kernel = t.kernel(kReverse);
+    const Kernel kernel = declare(t, kReverse);
     Space space(t, grain);
     Lists lists(t, space, grain);
     const auto allow_system = [&](cl_bool allowed) {

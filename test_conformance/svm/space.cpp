@@ -1,10 +1,47 @@
 #include "space.hpp"
 
-#include "opencl/program_forms.hpp"
+#include "harness/environment.hpp"
 
 #include <algorithm>
 
 namespace clconform::svm {
+namespace {
+
+/// Several devices with their context and kernels, which cost a compilation for each device.
+struct Team {
+    Team(const Test &t, std::vector<Device> members) : devices(std::move(members))
+    {
+        if (devices.size() < 2)
+            Checks::skip("needs two devices with this kind of SVM");
+        for (const Device &device : devices) {
+            CL_CHECK(clRetainDevice(device.id()));
+            references.emplace_back(device.id());
+        }
+        context = CL_CREATE(clCreateContext, platform_properties(t.device()).data(), devices.size(),
+                            ids_of(devices).data(), nullptr, nullptr);
+        program = build_kernels(context, devices);
+    }
+
+    std::vector<Device> devices;
+    std::vector<Handle<cl_device_id>> references;
+    Context context;
+    Program program;
+};
+
+/// Those of the source's devices that have the grain. The worker's tests share them.
+const Team &team_for(Test &t, const Grain &grain, const DeviceSource &source)
+{
+    const auto has_grain = [&](const Device &one) { return !first_unmet(grain.needs, one); };
+    std::string key = source.name;
+    for (const Device &one : usable_devices(t.device()))
+        key += has_grain(one) ? '+' : '-';
+    const auto team = Environment::stock(t).get(key, [&] { return Team(t, only(source.devices(t), has_grain)); });
+    // For the reason of keep_sub_device, in case that this is the worker's last case.
+    Environment::linger(t, team);
+    return *team;
+}
+
+} // namespace
 
 Grain coarse() { return {"coarse", CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 0, Reach::svm_map}; }
 Grain coarse_buffer() { return {"coarse_buffer", CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 0, Reach::buffer_map}; }
@@ -50,13 +87,13 @@ Space::Space(Test &t, Grain grain, cl_context context, std::vector<cl_command_qu
 
 Space Space::across(Test &t, Grain grain, const DeviceSource &source)
 {
-    const auto devices = only(source.devices(t), [&](const Device &one) { return !first_unmet(grain.needs, one); });
-    if (devices.size() < 2)
-        Checks::skip("needs two devices with this kind of SVM");
-    cl_context context = context_of(t, devices);
-    std::vector<cl_command_queue> queues(devices.size());
-    std::ranges::transform(devices, queues.begin(), [&](const Device &one) { return t.new_queue(0, context, &one); });
-    return {t, std::move(grain), context, std::move(queues)};
+    const Team &team = team_for(t, grain, source);
+    std::vector<cl_command_queue> queues(team.devices.size());
+    std::ranges::transform(team.devices, queues.begin(),
+                           [&](const Device &one) { return t.new_queue(0, team.context, &one); });
+    Space space(t, std::move(grain), team.context, std::move(queues));
+    space.program_ = team.program;
+    return space;
 }
 
 const ModelPointer &Space::allocate(size_t size)
@@ -71,13 +108,6 @@ const ModelBuffer &Space::buffer_over(const ModelPointer &memory, size_t size)
 {
     cl_mem buffer = t_.keep(CL_CREATE(clCreateBuffer, context_, CL_MEM_USE_HOST_PTR, size, memory.address));
     return t_.keep(ModelBuffer{{{"the buffer over " + memory.name, memory.expected.first(size)}, buffer}});
-}
-
-cl_kernel Space::build(const std::string &source)
-{
-    const Program program = create_program(context_, source);
-    CL_CHECK(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
-    return t_.keep(create_kernel(program, "entry"));
 }
 
 void Space::stir(cl_kernel kernel, const ModelPointer &memory, const Stir &stir, cl_command_queue queue)

@@ -2,6 +2,7 @@
 
 #include "harness/device_sets.hpp"
 #include "harness/memory_model.hpp"
+#include "kernels.hpp"
 
 namespace clconform::svm {
 
@@ -33,15 +34,6 @@ std::vector<Grain> all_grains();
 /// Every launch has this size, so that a driver compiles each kernel once.
 inline constexpr size_t kItems = 64;
 
-/// Changes `count` bytes, `stride` apart, and touches no other.
-inline constexpr auto kStir = R"cl(
-kernel void entry(volatile global uchar *bytes, uint count, uint stride, uint rounds)
-{
-    for (uint round = 0; round < rounds; ++round)
-        for (uint k = get_global_id(0); k < count; k += get_global_size(0))
-            bytes[k * stride] = bytes[k * stride] * 5 + k + 1;
-})cl";
-
 struct Stir {
     size_t offset, count, stride = 1, rounds = 1;
 
@@ -55,14 +47,14 @@ struct Stir {
 class Space {
 public:
     Space(Test &t, Grain grain);
-    /// In a new context of those devices that have the grain, with a queue on each. Skips unless there are two.
+    /// In a context of those devices that have the grain, with a queue on each. Skips unless there are two.
     Space(Test &t, Grain grain, const DeviceSource &source);
 
     const ModelPointer &allocate(size_t size);
     /// A CL_MEM_USE_HOST_PTR buffer over the start of an allocation. The two share their host copy.
     const ModelBuffer &buffer_over(const ModelPointer &memory, size_t size);
-    /// For all the devices.
-    cl_kernel build(const std::string &source);
+    /// One of kernels.hpp, for a space of several devices.
+    cl_kernel kernel(std::string_view source) { return t_.keep(kernel_of(program_, source)); }
 
     /// Enqueues kStir, on the first queue unless another is given, and applies it to the host copy.
     void stir(cl_kernel kernel, const ModelPointer &memory, const Stir &stir, cl_command_queue queue = nullptr);
@@ -88,6 +80,7 @@ private:
     Test &t_;
     Grain grain_;
     cl_context context_;
+    cl_program program_ = nullptr;
     std::vector<cl_command_queue> queues_;
     MemoryModel model_;
     std::vector<Allocation> allocations_;
