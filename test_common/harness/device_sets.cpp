@@ -34,11 +34,8 @@ void keep_sub_device(Test &t, cl_device_id id) { Environment::linger(t, std::mak
 
 std::vector<DeviceSource> device_sources()
 {
-    const auto has_company = [](const Device &device) { return usable_devices(device).size() >= 2; };
     return {
-        {"root_devices",
-         {needs::that("a second device on the platform", has_company)},
-         [](Test &t) { return usable_devices(t.device()); }},
+        {"root_devices", {needs::second_device()}, [](Test &t) { return usable_devices(t.device()); }},
         {"sub_devices", {needs::that("a device that can be partitioned by counts", can_be_halved)}, halves},
     };
 }
@@ -72,6 +69,9 @@ cl_context context_of(Test &t, const std::vector<Device> &devices)
                             ids_of(devices).data(), nullptr, nullptr));
 }
 
+Device second_device(const Device &selected) { return usable_devices(selected).at(1); }
+cl_context two_device_context(Test &t) { return context_of(t, {t.device(), second_device(t.device())}); }
+
 std::vector<cl_device_id> devices_in(Test &t, cl_context context)
 {
     const auto devices = CL_QUERY(std::vector<cl_device_id>, clGetContextInfo, context, CL_CONTEXT_DEVICES);
@@ -86,6 +86,12 @@ void expect_devices(Test &t, cl_context context, const std::vector<cl_device_id>
     if (t.expect_equal("the length of CL_CONTEXT_DEVICES", actual.size(), expected.size(), where) &&
         !std::ranges::is_permutation(actual, expected))
         t.record("CL_CONTEXT_DEVICES does not list the devices that the context was given", where);
+}
+
+Need needs::second_device()
+{
+    return that("a second device on the platform",
+                [](const Device &device) { return usable_devices(device).size() >= 2; });
 }
 
 } // namespace clconform

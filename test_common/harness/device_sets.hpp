@@ -28,10 +28,20 @@ std::vector<cl_context_properties> platform_properties(const Device &device);
 /// It lives until the case ends.
 cl_context context_of(Test &t, const std::vector<Device> &devices);
 
+/// The first usable device besides the selected one. It relies on `needs::second_device`.
+Device second_device(const Device &selected);
+/// A context of those two.
+cl_context two_device_context(Test &t);
+
 /// CL_CONTEXT_DEVICES, which must agree with CL_CONTEXT_NUM_DEVICES.
 std::vector<cl_device_id> devices_in(Test &t, cl_context context);
 /// The context must hold exactly these devices, in any order.
 void expect_devices(Test &t, cl_context context, const std::vector<cl_device_id> &expected,
                     Where where = Where::current());
 
+namespace needs {
+
+Need second_device();
+
+} // namespace needs
 } // namespace clconform

@@ -1,5 +1,6 @@
 #include "harness/enqueue_functions.hpp"
 
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
 
 #include <algorithm>
@@ -266,11 +267,7 @@ std::vector<Function> svm_functions()
 
 std::vector<Function> kernel_functions()
 {
-    const auto runs_native_kernels = [](const Device &device) {
-        const auto capabilities = device.info<cl_device_exec_capabilities>(CL_DEVICE_EXECUTION_CAPABILITIES);
-        return (capabilities & CL_EXEC_NATIVE_KERNEL) != 0;
-    };
-    const Needs compiler{needs::compiler()}, native{needs::that("native kernels", runs_native_kernels)};
+    const Needs compiler{needs::compiler()}, native{needs::native_kernels()};
     return {
         {"clEnqueueNDRangeKernel", CL_COMMAND_NDRANGE_KERNEL, "kernel", kUsual, compiler, nd_range},
         {"clEnqueueTask", CL_COMMAND_TASK, "kernel", kUsual, compiler, task},

@@ -1,5 +1,6 @@
 #include "harness/hold.hpp"
 
+#include <algorithm>
 #include <future>
 #include <thread>
 
@@ -72,12 +73,22 @@ Gate &block(Test &t, cl_command_queue queue)
     return gate;
 }
 
+void expect_held(Test &t, const std::vector<Held> &commands, cl_int forbidden, Where where)
+{
+    const auto is_early = [&](const Held &command) { return status_of(command.event) <= forbidden; };
+    happens_soon([&] { return std::ranges::any_of(commands, is_early); });
+    for (const Held &command : commands) {
+        const cl_int status = status_of(command.event);
+        const std::string complaint =
+            fmt::format("{} has status {} while what it must wait for is held back", command.what, status);
+        t.record(status <= forbidden ? std::optional(complaint) : std::nullopt, where);
+    }
+}
+
 void expect_held(Test &t, cl_command_queue queue, cl_event event, Where where)
 {
     CL_CHECK(clFlush(queue));
-    t.record(ends_soon(event) ? std::optional("a command ended while something that it must wait for was held back")
-                              : std::nullopt,
-             where);
+    expect_held(t, {{"a command", event}}, CL_COMPLETE, where);
 }
 
 struct Background::State {

@@ -24,6 +24,15 @@ void drain(cl_command_queue queue, Where where = Where::current());
 
 /// Holds back all that is enqueued on the queue from now on.
 Gate &block(Test &t, cl_command_queue queue);
+
+struct Held {
+    std::string what;
+    cl_event event;
+};
+
+/// Gives the commands the time to run too early, and expects that none gets as far as `forbidden`. It does not flush.
+void expect_held(Test &t, const std::vector<Held> &commands, cl_int forbidden = CL_RUNNING,
+                 Where where = Where::current());
 /// Flushes the queue, and expects that the event does not end soon.
 void expect_held(Test &t, cl_command_queue queue, cl_event event, Where where = Where::current());
 

@@ -300,17 +300,24 @@ const ImageType &image_type(cl_mem_object_type type)
     return *row;
 }
 
-std::vector<ImageFormat> supported_formats(cl_context context, cl_mem_object_type type, cl_mem_flags flags)
+std::vector<ImageFormat> listed_formats(cl_context context, cl_mem_object_type type, cl_mem_flags flags)
 {
     cl_uint count = 0;
     CL_CHECK(clGetSupportedImageFormats(context, flags, type, 0, nullptr, &count));
-    std::vector<cl_image_format> listed(count);
+    std::vector<cl_image_format> raw(count);
     if (count > 0)
-        CL_CHECK(clGetSupportedImageFormats(context, flags, type, count, listed.data(), nullptr));
-    std::vector<ImageFormat> formats;
-    for (const auto &[order, channel_type] : listed)
-        if (const ImageFormat format{order, channel_type}; format.is_known())
-            formats.push_back(format);
+        CL_CHECK(clGetSupportedImageFormats(context, flags, type, count, raw.data(), nullptr));
+    std::vector<ImageFormat> formats(count);
+    std::ranges::transform(raw, formats.begin(), [](cl_image_format format) {
+        return ImageFormat{format.image_channel_order, format.image_channel_data_type};
+    });
+    return formats;
+}
+
+std::vector<ImageFormat> supported_formats(cl_context context, cl_mem_object_type type, cl_mem_flags flags)
+{
+    std::vector<ImageFormat> formats = listed_formats(context, type, flags);
+    std::erase_if(formats, std::not_fn(&ImageFormat::is_known));
     return formats;
 }
 

@@ -89,7 +89,9 @@ inline constexpr ImageType kImageTypes[] = {
 
 const ImageType &image_type(cl_mem_object_type type);
 
-/// The known formats that the context lists for such an image.
+/// Every format that the context lists for such an image.
+std::vector<ImageFormat> listed_formats(cl_context context, cl_mem_object_type type, cl_mem_flags flags);
+/// The known ones among them.
 std::vector<ImageFormat> supported_formats(cl_context context, cl_mem_object_type type,
                                            cl_mem_flags flags = CL_MEM_READ_WRITE);
 

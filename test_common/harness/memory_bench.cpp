@@ -56,8 +56,7 @@ void Bench::hold_next_behind(const MemoryCommand &earlier)
 
 void Bench::release_hold(const Call &call, cl_event held)
 {
-    t.expect(!happens_soon([&] { return status_of(held) <= CL_RUNNING; }),
-             "{} started before its wait list was complete", call.text);
+    expect_held(t, {{call.text, held}});
     std::exchange(gate_, nullptr)->open();
     // Only now, since a flush may block. In this order a command that ignored its wait list runs first.
     CL_CHECK(clFlush(model.queue()));

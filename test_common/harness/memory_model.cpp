@@ -223,9 +223,15 @@ const ModelPointer &MemoryModel::svm(size_t size, cl_svm_mem_flags flags, Where 
 {
     auto *const address = static_cast<std::byte *>(t_.keep(allocate_svm(context_, flags, size, 0, where)).get());
     const ModelPointer &pointer = add(pointers_, {{{}, random_contents(size)}, address, true}, "SVM");
-    CL_CHECK(clEnqueueSVMMemcpy(queue_, CL_TRUE, pointer.address, copy_of(pointer.expected).data(), size, 0, nullptr,
-                                nullptr));
+    upload(pointer);
     return pointer;
+}
+
+void MemoryModel::upload(const ModelPointer &svm) const
+{
+    CL_CHECK(clEnqueueSVMMemcpy(queue_, CL_TRUE, svm.address, copy_of(svm.expected).data(), svm.size(), 0, nullptr,
+                                nullptr));
+    CL_CHECK(clFinish(queue_));
 }
 
 const ModelPointer &MemoryModel::host(size_t size)
@@ -282,7 +288,7 @@ Bytes MemoryModel::read(const ModelPointer &pointer) const
     return bytes;
 }
 
-bool MemoryModel::check(Where where)
+std::vector<std::string> MemoryModel::differences() const
 {
     CL_CHECK(clFinish(queue_));
     std::vector<std::string> complaints;
@@ -294,7 +300,12 @@ bool MemoryModel::check(Where where)
     std::ranges::for_each(buffers_, compare);
     std::ranges::for_each(images_, compare);
     std::ranges::for_each(guards_, compare);
+    return complaints;
+}
 
+bool MemoryModel::check(Where where)
+{
+    std::vector<std::string> complaints = differences();
     const std::vector<std::string> history = std::exchange(history_, {});
     if (complaints.empty())
         return t_.record(std::nullopt, where);

@@ -50,6 +50,7 @@ public:
     /// Gives the object its whole host copy and waits, for a test that has chosen the contents itself.
     void upload(const ModelBuffer &buffer) const;
     void upload(const ModelImage &image) const;
+    void upload(const ModelPointer &svm) const;
     /// Enqueues a command, which must succeed, and applies it. It does not wait.
     void run(const MemoryCommand &command, const Events &events = {}, Where where = Where::current());
     /// Applies a command that reaches the device in another way.
@@ -60,6 +61,8 @@ public:
     /// Reads every object after the commands in the queue, and compares each byte, whether or not a command touched it.
     /// Only the padding bits of texels are left out. Work in other queues must have finished.
     bool check(Where where = Where::current());
+    /// The same comparison, which fails nothing: a line for each object that differs.
+    std::vector<std::string> differences() const;
 
 private:
     /// Keeps an object for the case, names it, and lists it for `check`.

@@ -1,5 +1,6 @@
 #include "harness/memory_objects.hpp"
 
+#include "harness/limits.hpp"
 #include "harness/memory_samples.hpp"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ const ModelBuffer &Backing::buffer(Test &t, MemoryModel &model, size_t size, cl_
         return model.unaligned_buffer(size, 2 * t.random().below(64) + 1, flags | more);
     if (!is_sub_buffer)
         return model.buffer(size, flags | more);
-    const size_t origin = t.random().below(4) * t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    const size_t origin = t.random().below(4) * base_alignment(t.device());
     return model.sub_buffer(model.buffer(origin + size + t.random().below(100), flags | more), origin, size);
 }
 

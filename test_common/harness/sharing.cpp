@@ -1,5 +1,6 @@
 #include "harness/sharing.hpp"
 
+#include "harness/property_lists.hpp"
 #include "opencl/discovery.hpp"
 
 #include <algorithm>
@@ -10,16 +11,11 @@ namespace {
 
 using Types = std::vector<cl_uint>;
 
-std::string in_hex(const auto &numbers)
+std::string sorted_text(const Types &types)
 {
-    std::vector<std::string> words;
-    words.reserve(numbers.size());
-    for (const auto number : numbers)
-        words.push_back(fmt::format("{:#x}", number));
-    return join(words, " ");
+    const std::set sorted(types.begin(), types.end());
+    return list_text({sorted.begin(), sorted.end()});
 }
-
-std::string sorted_text(const Types &types) { return in_hex(std::set(types.begin(), types.end())); }
 
 } // namespace
 
@@ -59,12 +55,6 @@ void expect_common_types(Test &t, const char *extension, cl_platform_info platfo
                    sorted_text(common));
 }
 
-void expect_properties(Test &t, const std::vector<cl_properties> &actual, const std::vector<cl_properties> &given,
-                       Where where)
-{
-    t.expect_equal("the properties", in_hex(actual), in_hex(given), where);
-}
-
 void expect_command(Test &t, cl_event event, cl_command_type type, cl_command_queue queue)
 {
     t.expect_equal("CL_EVENT_COMMAND_TYPE", CL_QUERY(cl_command_type, clGetEventInfo, event, CL_EVENT_COMMAND_TYPE),
@@ -73,27 +63,6 @@ void expect_command(Test &t, cl_event event, cl_command_type type, cl_command_qu
                    queue);
     t.expect_equal("CL_EVENT_CONTEXT", CL_QUERY(cl_context, clGetEventInfo, event, CL_EVENT_CONTEXT),
                    CL_QUERY(cl_context, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT));
-}
-
-Need needs_second_device()
-{
-    return needs::that("a platform with two devices",
-                       [](const Device &device) { return devices_of(device.platform()).size() > 1; });
-}
-
-Device second_device(const Device &first)
-{
-    std::vector<cl_device_id> devices = devices_of(first.platform());
-    std::erase(devices, first.id());
-    return Device(devices.at(0));
-}
-
-cl_context two_device_context(Test &t)
-{
-    const cl_device_id devices[] = {t.device().id(), second_device(t.device()).id()};
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                reinterpret_cast<cl_context_properties>(t.device().platform()), 0};
-    return t.keep(CL_CREATE(clCreateContext, properties, 2, devices, nullptr, nullptr));
 }
 
 } // namespace clconform

@@ -16,17 +16,8 @@ bool is_listed(const Device &device, cl_device_info list, cl_uint type);
 
 /// Expects a platform's list of types to hold exactly those that all of its devices list.
 void expect_common_types(Test &t, const char *extension, cl_platform_info platform_list, cl_device_info device_list);
-/// Expects a query to return a property list as it was given.
-void expect_properties(Test &t, const std::vector<cl_properties> &actual, const std::vector<cl_properties> &given,
-                       Where where = Where::current());
 /// Expects an event to describe its command.
 void expect_command(Test &t, cl_event event, cl_command_type type, cl_command_queue queue);
-
-Need needs_second_device();
-/// Another root device of the platform.
-Device second_device(const Device &first);
-/// A context of the case's device and the second.
-cl_context two_device_context(Test &t);
 
 /// A command on a list of objects. Each misuse spoils a valid one.
 template <class Object>

@@ -206,10 +206,4 @@ void write_html(RecordedRun &run, const std::string &path, const RunComparison *
     file.commit();
 }
 
-void write_html(const std::string &results_path, const std::string &path)
-{
-    RecordedRun run(results_path);
-    write_html(run, path);
-}
-
 } // namespace clconform

@@ -6,6 +6,5 @@ namespace clconform {
 
 /// Writes the report as one file that needs no network. `comparison`, if any, is with an older run. Throws UsageError.
 void write_html(RecordedRun &run, const std::string &path, const RunComparison *comparison = nullptr);
-void write_html(const std::string &results_path, const std::string &path);
 
 } // namespace clconform

@@ -167,10 +167,4 @@ void write_junit(RecordedRun &run, const std::string &path)
     file.commit();
 }
 
-void write_junit(const std::string &results_path, const std::string &path)
-{
-    RecordedRun run(results_path);
-    write_junit(run, path);
-}
-
 } // namespace clconform

@@ -6,6 +6,5 @@ namespace clconform {
 
 /// Writes JUnit XML that shows a failure or an error exactly if the run did not pass. Throws UsageError.
 void write_junit(RecordedRun &run, const std::string &path);
-void write_junit(const std::string &results_path, const std::string &path);
 
 } // namespace clconform

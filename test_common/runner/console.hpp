@@ -23,7 +23,6 @@ public:
     void status(std::string_view text);
     /// The same, but a log that is not a terminal also gets the text, as a line every 30 s.
     void progress(std::string_view text);
-    bool is_terminal() const { return is_terminal_; }
 
 private:
     void write(std::string_view text);

@@ -1,5 +1,7 @@
 // The errors of reads, writes, copies, fills and maps. A rule applies to every command that has an end of its kind.
 
+#include "harness/claims.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_operations.hpp"
 #include "request.hpp"
 
@@ -68,7 +70,7 @@ std::vector<Rule> object_rules()
          .kinds = kAnyObject,
          .spoil = [](R r, End &end, size_t) { end.memory = create_pipe(r.t); },
          .error = kError,
-         .needs = {pipes()}},
+         .needs = {needs::pipes()}},
         {"buffer_of_the_image", kRange, give_own_buffer, 1, kError, kTexels},
         {"other_format", kTexels, give_other_format, 3, CL_IMAGE_FORMAT_MISMATCH, kTexels},
     };

@@ -22,8 +22,6 @@ void expect_flags(Test &t, cl_mem memory, cl_mem_flags expected, Where where)
                    fmt::format("{:#x}", expected), where);
 }
 
-size_t base_alignment(const Device &device) { return device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8; }
-
 size_t largest_allocation(const Device &device)
 {
     return std::min<cl_ulong>(device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX);
@@ -41,13 +39,6 @@ Memory create_sub_buffer(cl_mem parent, size_t origin, size_t size)
     return CL_CREATE(clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
 
-Need pipes() { return needs::feature("__opencl_c_pipes"); }
-
 cl_mem create_pipe(Test &t) { return t.keep(CL_CREATE(clCreatePipe, t.context(), 0, 16, 64, nullptr)); }
-
-bool has_images_over_buffers(const Device &device)
-{
-    return device.has_extension("cl_khr_image2d_from_buffer") || device.version().major == 2;
-}
 
 } // namespace clconform::memory

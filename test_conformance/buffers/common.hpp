@@ -23,18 +23,12 @@ std::vector<cl_mem_flags> valid_flags(Test &t, cl_mem_object_type type = CL_MEM_
 /// CL_MEM_FLAGS must be `expected`. A driver may spell out the default, CL_MEM_READ_WRITE.
 void expect_flags(Test &t, cl_mem memory, cl_mem_flags expected, Where where = Where::current());
 
-/// A sub-buffer's origin must be a multiple of this.
-size_t base_alignment(const Device &device);
 size_t largest_allocation(const Device &device);
 /// Whether the context has RGBA8 images of this type. An embedded device need not have every type.
 bool has_images_of(Test &t, cl_mem_object_type type, cl_mem_flags kernel_access = 0);
 
 Memory create_sub_buffer(cl_mem parent, size_t origin, size_t size);
-Need pipes();
 /// It lives until the case ends.
 cl_mem create_pipe(Test &t);
-
-/// Without them a device may also refuse a 2D image that is created from another image.
-bool has_images_over_buffers(const Device &device);
 
 } // namespace clconform::memory

@@ -1,5 +1,7 @@
 #include "creation.hpp"
 
+#include "harness/property_lists.hpp"
+
 namespace clconform::memory {
 namespace {
 
@@ -9,16 +11,11 @@ const Value *or_null(const std::optional<Value> &value)
     return value ? &*value : nullptr;
 }
 
-const cl_mem_properties *or_null(const std::vector<cl_mem_properties> &list)
-{
-    return list.empty() ? nullptr : list.data();
-}
-
 cl_mem buffer(const Creation &c, cl_int *status) { return clCreateBuffer(c.context, c.flags, c.size, c.host, status); }
 
 cl_mem buffer_with_properties(const Creation &c, cl_int *status)
 {
-    return clCreateBufferWithProperties(c.context, or_null(c.properties), c.flags, c.size, c.host, status);
+    return clCreateBufferWithProperties(c.context, list_or_null(c.properties), c.flags, c.size, c.host, status);
 }
 
 cl_mem image(const Creation &c, cl_int *status)
@@ -28,7 +25,7 @@ cl_mem image(const Creation &c, cl_int *status)
 
 cl_mem image_with_properties(const Creation &c, cl_int *status)
 {
-    return clCreateImageWithProperties(c.context, or_null(c.properties), c.flags, or_null(c.format),
+    return clCreateImageWithProperties(c.context, list_or_null(c.properties), c.flags, or_null(c.format),
                                        or_null(c.descriptor), c.host, status);
 }
 

@@ -1,6 +1,7 @@
 // The errors of the functions that create buffers and images. A rule applies to every function that has its traits.
 
 #include "creation.hpp"
+#include "harness/claims.hpp"
 #include "opencl/extensions/external_memory.hpp"
 
 #include <algorithm>
@@ -52,9 +53,7 @@ std::vector<Rule> property_rules()
 {
     constexpr cl_mem_properties kUnknown = 0x7FFF0, kDeviceAddress = 0x5000;
     const Errors property{CL_INVALID_PROPERTY};
-    const Need no_addresses = needs::that("a device without cl_ext_buffer_device_address", [](const Device &device) {
-        return !device.has_extension("cl_ext_buffer_device_address");
-    });
+    const Need no_addresses = needs::without_extension("cl_ext_buffer_device_address");
     return {
         {"unknown_property", kProperties, property, [](C c) { c.properties = {kUnknown, 1, 0}; }},
         {"device_list_without_handle", kProperties, property, list_the_device},
@@ -130,10 +129,6 @@ std::vector<Rule> descriptor_rules()
 {
     // After 3.0.18 only the appendix of error codes says that any invalid descriptor gives this.
     const Errors invalid{CL_INVALID_IMAGE_DESCRIPTOR};
-    const auto lacks = [](const std::string &name) {
-        return needs::that("a device without " + name,
-                           [=](const Device &device) { return !device.has_extension(name); });
-    };
     return {
         {"null_descriptor", kDescriptor, invalid, [](C c) { c.descriptor.reset(); }},
         {"type_of_no_image", kDescriptor, invalid, [](C c) { c.descriptor->image_type = CL_MEM_OBJECT_BUFFER; }},
@@ -143,13 +138,13 @@ std::vector<Rule> descriptor_rules()
          invalid,
          [](C c) { c.descriptor->num_mip_levels = 2; },
          0,
-         {lacks("cl_khr_mipmap_image")}},
+         {needs::without_extension("cl_khr_mipmap_image")}},
         {"needless_buffer",
          kDescriptor | kSlices,
          invalid,
          [](C c) { c.descriptor->buffer = MemoryModel(c.t).buffer(4096); },
          0,
-         {lacks("cl_ext_image_from_buffer")}},
+         {needs::without_extension("cl_ext_image_from_buffer")}},
     };
 }
 
@@ -287,8 +282,7 @@ std::vector<Creator> image_creators_without_images()
 {
     std::vector<Creator> all = image_creators();
     for (Creator &creator : all)
-        creator.needs.back() =
-            needs::that("a device without images", [](const Device &device) { return !device.has_images(); });
+        creator.needs.back() = needs::without("images", needs::images());
     return all;
 }
 

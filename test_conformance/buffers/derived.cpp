@@ -1,6 +1,8 @@
 // The creation of sub-buffers, and of images over another object: the flags that they inherit, and their errors.
 
 #include "common.hpp"
+#include "harness/claims.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_operations.hpp"
 
 namespace clconform::memory {
@@ -72,10 +74,7 @@ struct Child {
 
 const Child kSubBuffer{"sub_buffer", CL_MEM_OBJECT_BUFFER, sub_buffer};
 const Child k1dImage{"1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, image<false>, {needs::images()}};
-const Child k2dImage{"2d",
-                     CL_MEM_OBJECT_IMAGE2D,
-                     image<false>,
-                     {needs::images(), needs::that("2D images from buffers", has_images_over_buffers)}};
+const Child k2dImage{"2d", CL_MEM_OBJECT_IMAGE2D, image<false>, {needs::images(), needs::images_from_buffers()}};
 const Child kChildren[] = {kSubBuffer, k1dImage, k2dImage};
 
 /// Whether a child's flags ask, within one group, for more than its parent's give.
@@ -199,7 +198,7 @@ const Misuse<Derivation> kSubBufferMisuses[] = {
      {CL_INVALID_MEM_OBJECT},
      [](D d, Test &t) { d.parent = MemoryModel(t).image({CL_MEM_OBJECT_IMAGE2D, {64, d.region.origin / 32, 1}}, {}); },
      {needs::images()}},
-    {"pipe_parent", {CL_INVALID_MEM_OBJECT}, [](D d, Test &t) { d.parent = create_pipe(t); }, {pipes()}},
+    {"pipe_parent", {CL_INVALID_MEM_OBJECT}, [](D d, Test &t) { d.parent = create_pipe(t); }, {needs::pipes()}},
     {"unknown_type", {CL_INVALID_VALUE}, [](D d, Test &) { d.type = 0x7777; }},
     {"null_region", {CL_INVALID_VALUE}, [](D d, Test &) { d.has_region = false; }},
     {"empty", {CL_INVALID_BUFFER_SIZE}, [](D d, Test &) { d.region.size = 0; }},
@@ -262,7 +261,7 @@ REGISTER_TEST_OVER(
     .spec = "api:clCreateImage api:opencl-3.0-backwards-compatibility",
     .rule = "Where no device can create a 2D image from a buffer, the attempt gives CL_INVALID_OPERATION.",
     .needs = {needs::version(3, 0), needs::images(),
-              needs::that("a device without 2D images from buffers", std::not_fn(has_images_over_buffers))})
+              needs::without("2D images from buffers", needs::images_from_buffers())})
 {
     Derivation d{t.context(), nullptr};
     d.descriptor = ImageShape{child.type, {256, 2, 1}}.descriptor();

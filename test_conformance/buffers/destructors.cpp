@@ -1,5 +1,6 @@
 // When a memory object is deleted, as its destructor callbacks show.
 
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
 #include "harness/obituaries.hpp"
 #include "routes.hpp"
@@ -37,7 +38,7 @@ const Subject kSubjects[] = {
     {"image_over_buffer",
      [](Test &t) { return image(t, CL_MEM_OBJECT_IMAGE1D_BUFFER, t.keep(buffer(t))); },
      {needs::images()}},
-    {"pipe", [](Test &t) { return CL_CREATE(clCreatePipe, t.context(), 0, 4, 16, nullptr); }, {pipes()}},
+    {"pipe", [](Test &t) { return CL_CREATE(clCreatePipe, t.context(), 0, 4, 16, nullptr); }, {needs::pipes()}},
 };
 
 REGISTER_TEST_OVER(destructor_order, subject, kSubjects, .spec = kSpec,

@@ -1,6 +1,7 @@
 // Every valid combination of memory flags: at creation, with each command, and in a kernel.
 
 #include "creation.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_operations.hpp"
 #include "routes.hpp"
 

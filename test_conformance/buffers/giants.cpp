@@ -1,5 +1,6 @@
 // Offsets and sizes that do not fit in 31 or 32 bits. Only some windows of each buffer have a host copy.
 
+#include "harness/limits.hpp"
 #include "routes.hpp"
 
 #include <algorithm>

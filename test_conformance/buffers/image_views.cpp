@@ -1,6 +1,7 @@
 // A 2D image that is created from another, to see its texels in another channel order.
 
 #include "common.hpp"
+#include "harness/claims.hpp"
 
 #include <algorithm>
 
@@ -15,7 +16,8 @@ constexpr ImageFormat kSrgb{CL_sRGBA, CL_UNORM_INT8};
 struct View {
     View(Test &t, MemoryModel &model) : context(t.context())
     {
-        if (!has_images_over_buffers(t.device()))
+        // Without images from buffers, a device may also refuse those from other images.
+        if (!claims::image_2d_from_buffer(t.device()))
             t.skip("needs 2D images that are created from other objects");
         if (std::ranges::count(supported_formats(context, kShape.type, CL_MEM_READ_ONLY), kSrgb) == 0)
             t.skip("needs sRGB images");

@@ -1,5 +1,7 @@
 // Mappings that live beside other mappings and commands, and the errors of an unmap.
 
+#include "harness/claims.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_objects.hpp"
 #include "routes.hpp"
 
@@ -250,7 +252,7 @@ const Misuse<Unmap> kUnmapMisuses[] = {
     {"pipe",
      {CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE},
      [](Unmap &u, Test &t) { u.memory = create_pipe(t); },
-     {pipes()}},
+     {needs::pipes()}},
     {"null_pointer", {CL_INVALID_VALUE}, [](Unmap &u, Test &) { u.pointer = nullptr; }},
     {"plain_pointer", {CL_INVALID_VALUE}, [](Unmap &u, Test &t) { u.pointer = t.host_memory(kBytes).data(); }},
     {"inner_pointer", {CL_INVALID_VALUE}, [](Unmap &u, Test &) { u.pointer += 64; }},

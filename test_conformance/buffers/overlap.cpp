@@ -1,6 +1,7 @@
 // Copies within one allocation, at every distance around the one at which their regions meet.
 
 #include "common.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_bench.hpp"
 
 #include <algorithm>

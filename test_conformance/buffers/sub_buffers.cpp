@@ -1,6 +1,7 @@
 // Sub-buffers as views of their parent's bytes.
 
 #include "harness/device_sets.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_objects.hpp"
 #include "harness/memory_samples.hpp"
 #include "harness/obituaries.hpp"

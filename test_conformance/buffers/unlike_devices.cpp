@@ -1,6 +1,7 @@
 // The errors of an object that suits one device of its context, in a command for another.
 
 #include "harness/device_sets.hpp"
+#include "harness/limits.hpp"
 #include "request.hpp"
 
 #include <algorithm>

@@ -3,7 +3,9 @@
 #include "fixture/accumulator.hpp"
 #include "fixture/arguments.hpp"
 #include "fixture/launch_probe.hpp"
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
+#include "harness/limits.hpp"
 
 namespace clconform::command_buffer {
 namespace {
@@ -42,21 +44,13 @@ REGISTER_TEST_OVER(ndrange, shape, shapes(), .spec = kSpec,
     }
 }
 
-bool has_uneven_groups(const Device &device)
-{
-    return device.version() < Version{3, 0} ||
-           device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE;
-}
-
 REGISTER_TEST(non_uniform_ndrange, .spec = kSpec,
               .rule = "The work-items that remain after the full work-groups form a smaller one.",
-              .needs = {needs::command_buffers(), needs::c_version(2, 0),
-                        needs::that("non-uniform work-groups", has_uneven_groups)})
+              .needs = {needs::command_buffers(), needs::c_version(2, 0), needs::non_uniform_groups()})
 {
     const Kernel kernel =
         t.kernel("kernel void entry(global uint *out) { out[get_global_id(0)] = get_local_size(0); }");
-    if (CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE) < 2)
-        t.skip("needs work-groups of 2");
+    require_groups_of(t, kernel, {2});
     const Buffer out = t.poisoned(type_of<cl_uint>(), 5);
     set_arguments(kernel, {out});
     CommandBuffer buffer(t);

@@ -50,7 +50,7 @@ struct Layout {
 /// An accumulator, and queues on the two devices of a layout. They may be one device.
 struct Setting {
     Setting(Test &t, const Layout &layout)
-        : t(t), context(layout.has_two_devices ? two_device_context(t) : nullptr),
+        : t(t), context(layout.has_two_devices ? peer_context(t) : nullptr),
           second(layout.has_two_devices ? *other_device(t.device()) : t.device()),
           data(layout.has_two_devices ? Accumulator(t, context) : Accumulator(t))
     {
@@ -77,7 +77,7 @@ std::vector<Layout> recording_layouts()
         return has_universal_sync(device) || syncs_natively(device, *other_device(device));
     };
     return {{"one_device", false, {needs::several_queues()}},
-            {"two_devices", true, {needs::second_device(), needs::that("sync points between two devices", can_sync)}}};
+            {"two_devices", true, {needs::peer_device(), needs::that("sync points between two devices", can_sync)}}};
 }
 
 /// Steps 1, 2 and 3, which go from the first queue to the second and back.
@@ -170,10 +170,10 @@ REGISTER_TEST_OVER(several_queues_reject_null_queue, kind,
 REGISTER_TEST(
     device_side_sync, .spec = "api:clCreateCommandBufferKHR",
     .rule = "The device-side sync flag is accepted exactly if the devices report that they sync with each other.",
-    .needs = {needs::multi_device(), needs::second_device()})
+    .needs = {needs::multi_device(), needs::peer_device()})
 {
     const Device other = *other_device(t.device());
-    cl_context context = two_device_context(t);
+    cl_context context = peer_context(t);
     const Queues queues{executing_queue(t, 0, context), executing_queue(t, 0, context, &other)};
     const Properties properties{kFlags, kDeviceSideSync};
     // The flag is then also a valid property that the devices do not support.
@@ -186,7 +186,7 @@ REGISTER_TEST(
 
 std::vector<Layout> remapping_layouts()
 {
-    return {{"one_device", false, {}}, {"two_devices", true, {needs::second_device()}}};
+    return {{"one_device", false, {}}, {"two_devices", true, {needs::peer_device()}}};
 }
 
 struct Remapping {

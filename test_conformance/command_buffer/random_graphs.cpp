@@ -62,8 +62,9 @@ public:
             scene_.refresh();
             buffer.run();
             apply_to_model(graph);
-            if (const auto complaint = scene_.first_difference())
-                return fmt::format("{}\nafter replay {} of this graph:\n{}", *complaint, replay, describe(steps));
+            if (const auto differences = scene_.model().differences(); !differences.empty())
+                return fmt::format("{}\nafter replay {} of this graph:\n{}", differences.front(), replay,
+                                   describe(steps));
         }
         return std::nullopt;
     }

@@ -1,6 +1,7 @@
 // Only NULL is a handle that a driver must know to be invalid. Devices and programs of another context are in the
 // context area.
 
+#include "harness/claims.hpp"
 #include "programs.hpp"
 
 namespace clconform::compiler {
@@ -223,22 +224,16 @@ REGISTER_TEST_OVER(link_rejects, misuse, link_misuses(), .spec = "api:clLinkProg
                        c.other_count, c.other_list(), nullptr, c.user_data);
 }
 
-Need lacks(const char *what, cl_device_info availability)
-{
-    return needs::that(fmt::format("a device without a {}", what),
-                       [=](const Device &device) { return device.info<cl_bool>(availability) == CL_FALSE; });
-}
-
 REGISTER_TEST_OVER(compiler_unavailable, route, kRoutes, .spec = "api:clBuildProgram api:clCompileProgram",
                    .rule = "A device without a compiler refuses source with CL_COMPILER_NOT_AVAILABLE.",
-                   .needs = {lacks("compiler", CL_DEVICE_COMPILER_AVAILABLE)})
+                   .needs = {needs::without("a compiler", needs::compiler())})
 {
     t.expect_status(route.call(), route.translate(call_on_new_program(t).program, ""), {CL_COMPILER_NOT_AVAILABLE});
 }
 
 REGISTER_TEST(linker_unavailable, .spec = "api:clLinkProgram",
               .rule = "A device without a linker refuses a link with CL_LINKER_NOT_AVAILABLE.",
-              .needs = {lacks("linker", CL_DEVICE_LINKER_AVAILABLE)})
+              .needs = {needs::without("a linker", needs::linker())})
 {
     const Call c = call_on_new_program(t);
     CL_EXPECT_REJECTED(t, {CL_LINKER_NOT_AVAILABLE}, clLinkProgram, c.context, 0, nullptr, "", 1, &c.program, nullptr,

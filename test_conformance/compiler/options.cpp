@@ -1,3 +1,5 @@
+#include "harness/claims.hpp"
+#include "harness/limits.hpp"
 #include "programs.hpp"
 
 #include <chrono>
@@ -167,25 +169,16 @@ REGISTER_TEST(option_denorms_not_kept, .spec = "api:math-intrinsics-options",
     expect_answer(t, kBuild.make(t, source), 0x200);
 }
 
-bool has_non_uniform_groups(const Device &device)
-{
-    return device.version() < Version{3, 0} ||
-           device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE;
-}
-
 REGISTER_TEST_OVER(option_uniform_groups, route, kRoutes, .spec = "api:optimization-options api:clEnqueueNDRangeKernel",
                    .rule = "With -cl-uniform-work-group-size, a global size that the local size does not divide is "
                            "refused.",
-                   .needs = {needs::compiler(), needs::c_version(2, 0),
-                             needs::that("non-uniform work-groups", has_non_uniform_groups)})
+                   .needs = {needs::compiler(), needs::c_version(2, 0), needs::non_uniform_groups()})
 {
     constexpr size_t kLocal = 2;
     const auto launch_with = [&](const std::string &option, size_t global) {
         const Program program = route.make(t, "kernel void idle(void) {}", language_option(t.device()) + option);
         const Handle<cl_kernel> &kernel = t.keep(create_kernel(program, "idle"));
-        if (CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE) < kLocal ||
-            t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).front() < kLocal)
-            t.skip("needs work-groups of two items");
+        require_groups_of(t, kernel, {kLocal});
         CL_CHECK(clEnqueueNDRangeKernel(t.queue(), kernel, 1, nullptr, &kLocal, &kLocal, 0, nullptr, nullptr));
         return clEnqueueNDRangeKernel(t.queue(), kernel, 1, nullptr, &global, &kLocal, 0, nullptr, nullptr);
     };

@@ -1,6 +1,7 @@
 // Several queues, on one device or on several, that share the objects of one context.
 
 #include "harness/device_sets.hpp"
+#include "harness/limits.hpp"
 #include "harness/memory_model.hpp"
 #include "harness/memory_samples.hpp"
 #include "workload.hpp"
@@ -183,7 +184,7 @@ REGISTER_TEST_OVER(devices_split_a_buffer, source, device_sources(), .spec = "ap
     const std::vector<Device> devices = source.devices(t);
     size_t share = kBytes;
     for (const Device &device : devices)
-        share = std::max<size_t>(share, device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+        share = std::max(share, base_alignment(device));
     Team team(t, devices, devices.size());
     team.build();
     const ModelBuffer &whole = team.model.buffer(share * (devices.size() + 1));

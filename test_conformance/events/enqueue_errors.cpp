@@ -1,5 +1,6 @@
 // The errors that every clEnqueue* function shares. Of invalid objects, only NULL binds a driver.
 
+#include "harness/claims.hpp"
 #include "support.hpp"
 
 namespace clconform::events {
@@ -20,13 +21,6 @@ struct Spoiler {
     void (*spoil)(Call &, Test &);
     Needs needs{};
 };
-
-Need device_queues()
-{
-    return needs::that("queues on the device", [](const Device &device) {
-        return device.version() >= Version{2, 0} && device.info<cl_uint>(CL_DEVICE_MAX_ON_DEVICE_QUEUES) > 0;
-    });
-}
 
 cl_command_queue device_queue(Test &t)
 {
@@ -49,7 +43,7 @@ std::vector<Spoiler> spoilers()
          all,
          CL_INVALID_COMMAND_QUEUE,
          [](Call &c, Test &t) { c.queue = device_queue(t); },
-         {device_queues()}},
+         {needs::device_queues()}},
         {"count_without_list", usual, CL_INVALID_EVENT_WAIT_LIST, no_list},
         {"count_without_list", wait_for_events, CL_INVALID_VALUE, no_list},
         {"list_without_count", usual, CL_INVALID_EVENT_WAIT_LIST, no_count},

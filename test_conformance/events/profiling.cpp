@@ -1,5 +1,6 @@
 // Profiling times. They are compared only with moments that must come before or after them, so no load can fail a test.
 
+#include "harness/claims.hpp"
 #include "harness/relay.hpp"
 #include "profile.hpp"
 #include "support.hpp"
@@ -120,16 +121,9 @@ REGISTER_TEST(profile_in_nanoseconds, .spec = "api:clGetEventProfilingInfo",
              "the device's clock advanced by {} where between {} and {} ns passed", elapsed, least, most);
 }
 
-Need device_timer()
-{
-    return needs::that("synchronised device and host timers", [](const Device &device) {
-        return device.version() >= Version{2, 1} &&
-               CL_QUERY(cl_ulong, clGetPlatformInfo, device.platform(), CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0;
-    });
-}
-
 REGISTER_TEST(profile_timebase, .spec = "api:clGetDeviceAndHostTimer",
-              .rule = "Profiling times and the device's timer have the same timebase.", .needs = {device_timer()})
+              .rule = "Profiling times and the device's timer have the same timebase.",
+              .needs = {needs::version(2, 1), needs::timers()})
 {
     const auto timer = [&] {
         cl_ulong device_time = 0, host_time = 0;

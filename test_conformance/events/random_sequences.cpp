@@ -48,8 +48,8 @@ public:
             const bool is_gated = time % 2 == 1;
             run(steps, is_gated);
             apply_to_model(graph);
-            if (const auto complaint = scene_.first_difference())
-                return fmt::format("{}\nafter these commands{}:\n{}", *complaint,
+            if (const auto differences = scene_.model().differences(); !differences.empty())
+                return fmt::format("{}\nafter these commands{}:\n{}", differences.front(),
                                    is_gated ? ", held back until all were enqueued" : "", describe(steps));
         }
         return std::nullopt;

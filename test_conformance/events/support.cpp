@@ -1,7 +1,5 @@
 #include "support.hpp"
 
-#include <algorithm>
-
 namespace clconform::events {
 namespace {
 
@@ -108,14 +106,7 @@ void expect_held_until(Test &t, Gate &gate, const Queues &queues, const std::vec
 {
     // A flush may block for as long as the gate is closed.
     const Background flushes("clFlush", flushing(queues));
-    const auto has_started = [](const Held &command) { return status_of(command.event) <= CL_RUNNING; };
-    happens_soon([&] { return std::ranges::any_of(commands, has_started); });
-    for (const Held &command : commands) {
-        const cl_int status = status_of(command.event);
-        const std::string complaint =
-            fmt::format("{} has status {} while what it must wait for is held back", command.what, status);
-        t.record(status <= CL_RUNNING ? std::optional(complaint) : std::nullopt, where);
-    }
+    expect_held(t, commands, CL_RUNNING, where);
     gate.open();
     flushes.join(where);
 }

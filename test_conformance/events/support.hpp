@@ -63,11 +63,6 @@ void flush(Queues queues);
 void await(EventList events, Where where = Where::current());
 void expect_complete(Test &t, const EventList &events, std::string_view when, Where where = Where::current());
 
-struct Held {
-    std::string what;
-    cl_event event;
-};
-
 /// Flushes the queues, expects that none of the commands starts, and then opens the gate.
 void expect_held_until(Test &t, Gate &gate, const Queues &queues, const std::vector<Held> &commands,
                        Where where = Where::current());

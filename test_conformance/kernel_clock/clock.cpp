@@ -1,5 +1,6 @@
 #include "clock.hpp"
 
+#include "harness/limits.hpp"
 #include "opencl/extensions/kernel_clock.hpp"
 
 #include <algorithm>
@@ -52,9 +53,7 @@ Range range_for(const Device &device, cl_kernel kernel, Sampled sampled)
 {
     if (sampled == Sampled::by_one_item)
         return {{1}, {1}};
-    const size_t group =
-        std::min({kLargestGroup, device.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0),
-                  CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, device.id(), CL_KERNEL_WORK_GROUP_SIZE)});
+    const size_t group = std::min(kLargestGroup, longest_group(device, kernel));
     return {{kGroups * group}, {group}};
 }
 

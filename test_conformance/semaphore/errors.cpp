@@ -1,3 +1,4 @@
+#include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "support.hpp"
 
@@ -77,12 +78,12 @@ const Misuse<CreateCall> kCreateMisuses[] = {
     {"device_outside_context",
      {CL_INVALID_DEVICE},
      [](CreateCall &c, Test &t) { c.properties = binary_with(device_list(second_device(t.device()))); },
-     {needs_second_device()}},
-    {"two_devices_listed", {CL_INVALID_DEVICE}, list_two_devices, {needs_second_device()}},
+     {needs::second_device()}},
+    {"two_devices_listed", {CL_INVALID_DEVICE}, list_two_devices, {needs::second_device()}},
     {"two_devices_unlisted",
      {CL_INVALID_PROPERTY},
      [](CreateCall &c, Test &t) { c.context = two_device_context(t); },
-     {needs_second_device()}},
+     {needs::second_device()}},
     {"unlisted_handle_type",
      {CL_INVALID_DEVICE, CL_INVALID_PROPERTY},
      import_unlisted_type,
@@ -124,7 +125,7 @@ std::vector<Misuse<EnqueueCall>> enqueue_misuses()
             {"event_of_other_context",
              {CL_INVALID_CONTEXT},
              [](EnqueueCall &c, Test &t) { c.wait_for(t, t.gate(t.new_context()).event()); }},
-            {"queue_of_unlisted_device", {CL_INVALID_COMMAND_QUEUE}, use_unlisted_device, {needs_second_device()}},
+            {"queue_of_unlisted_device", {CL_INVALID_COMMAND_QUEUE}, use_unlisted_device, {needs::second_device()}},
         });
 }
 

@@ -1,3 +1,4 @@
+#include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "support.hpp"
 
@@ -139,7 +140,7 @@ const Misuse<ExportCall> kExportMisuses[] = {
     {"device_outside_context",
      {CL_INVALID_DEVICE},
      [](ExportCall &c, Test &t) { c.device = second_device(t.device()).id(); },
-     {needs_second_device()}},
+     {needs::second_device()}},
     {"other_type", {CL_INVALID_VALUE}, [](ExportCall &c, Test &) { c.type = c.type == kSyncFd ? kOpaqueFd : kSyncFd; }},
     {"not_exportable",
      {CL_INVALID_VALUE, kInvalidSemaphore},

@@ -1,4 +1,5 @@
 #include "harness/queries.hpp"
+#include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "support.hpp"
 
@@ -53,7 +54,7 @@ struct Creation {
 const Creation kCreations[] = {
     {"no_device_list", false},
     {"device_list", true},
-    {"two_device_context", true, true, {needs_second_device()}},
+    {"two_device_context", true, true, {needs::second_device()}},
 };
 
 REGISTER_TEST_OVER(semaphore_info, creation, kCreations, .spec = "api:clGetSemaphoreInfoKHR",

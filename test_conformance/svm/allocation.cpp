@@ -1,3 +1,4 @@
+#include "harness/claims.hpp"
 #include "opencl/extensions/immutable_memory.hpp"
 #include "opencl/svm_allocation.hpp"
 #include "space.hpp"
@@ -127,12 +128,6 @@ Refusal with_flags(const char *name, cl_svm_mem_flags flags, Needs needs = {})
     return {name, [=](Call &c, Test &) { c.flags = flags; }, std::move(needs)};
 }
 
-Need lacks(const char *what, cl_device_svm_capabilities capability)
-{
-    return needs::that(fmt::format("a device without {}", what),
-                       [=](const Device &device) { return (device.svm() & capability) == 0; });
-}
-
 std::vector<Refusal> refusals()
 {
     return {
@@ -157,8 +152,10 @@ std::vector<Refusal> refusals()
         with_flags("host_no_access", CL_MEM_HOST_NO_ACCESS),
         with_flags("immutable", immutable_memory::kImmutable),
         with_flags("unknown_flag", cl_svm_mem_flags{1} << 62U),
-        with_flags("unsupported_fine_grain", fine().flags, {lacks("fine-grain SVM", CL_DEVICE_SVM_FINE_GRAIN_BUFFER)}),
-        with_flags("unsupported_atomics", fine_atomic().flags, {lacks("SVM atomics", CL_DEVICE_SVM_ATOMICS)}),
+        with_flags("unsupported_fine_grain", fine().flags,
+                   {needs::without("fine-grain SVM", needs::svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER))}),
+        with_flags("unsupported_atomics", fine_atomic().flags,
+                   {needs::without("SVM atomics", needs::svm(CL_DEVICE_SVM_ATOMICS))}),
     };
 }
 

@@ -1,5 +1,6 @@
 // Buffer objects whose storage is an SVM allocation.
 
+#include "harness/limits.hpp"
 #include "harness/memory_samples.hpp"
 #include "space.hpp"
 
@@ -55,7 +56,7 @@ void share_sub_buffers(Space &space, cl_kernel stir, const std::vector<cl_comman
     size_t part_size = 1024;
     for (cl_command_queue queue : queues) {
         const Device device(CL_QUERY(cl_device_id, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE));
-        part_size = std::max<size_t>(part_size, device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+        part_size = std::max(part_size, base_alignment(device));
     }
     const ModelPointer &memory = space.allocate((queues.size() + 1) * part_size);
     const ModelBuffer &whole = space.buffer_over(memory, memory.size());

@@ -1,5 +1,6 @@
 // Invalid queues and wait lists are in the events area, and events of another context in the context area.
 
+#include "harness/claims.hpp"
 #include "space.hpp"
 
 #include <array>
@@ -203,9 +204,7 @@ struct InfoCall {
 
 constexpr cl_bool kFalse = CL_FALSE, kTrue = CL_TRUE;
 
-const Need kLacksSystem = needs::that("a device without fine-grain system SVM", [](const Device &device) {
-    return (device.svm() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) == 0;
-});
+const Need kLacksSystem = needs::without("fine-grain system SVM", needs::svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM));
 
 const Misuse<InfoCall> kInfoMisuses[] = {
     {"null_kernel", {CL_INVALID_KERNEL}, [](InfoCall &c, Test &) { c.kernel = nullptr; }},

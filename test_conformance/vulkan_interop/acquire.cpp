@@ -1,3 +1,4 @@
+#include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "imports.hpp"
 
@@ -85,8 +86,8 @@ std::vector<Misuse<AcquireCall>> misuses()
             {"not_imported",
              {CL_INVALID_MEM_OBJECT},
              [](AcquireCall &c, Test &t) { c.objects.back() = t.keep(t.poisoned(type_of<cl_uint>(), 16)); }},
-            {"queue_of_unlisted_device", {CL_INVALID_COMMAND_QUEUE}, use_unlisted_device, {needs_second_device()}},
-            {"queue_of_foreign_device", {CL_INVALID_COMMAND_QUEUE}, use_foreign_device, {needs_second_device()}},
+            {"queue_of_unlisted_device", {CL_INVALID_COMMAND_QUEUE}, use_unlisted_device, {needs::second_device()}},
+            {"queue_of_foreign_device", {CL_INVALID_COMMAND_QUEUE}, use_foreign_device, {needs::second_device()}},
         });
 }
 

@@ -1,3 +1,5 @@
+#include "harness/device_sets.hpp"
+#include "harness/property_lists.hpp"
 #include "imports.hpp"
 
 namespace clconform {
@@ -65,7 +67,7 @@ const Form kMisuses[] = {
     {"device_outside_context",
      {CL_INVALID_DEVICE},
      [](ImportCall &c, Test &t) { c.append(memory_device_list(second_device(t.device()))); },
-     {needs_second_device()}},
+     {needs::second_device()}},
     {"alloc_host_ptr", {CL_INVALID_VALUE}, [](ImportCall &c, Test &) { c.flags |= CL_MEM_ALLOC_HOST_PTR; }},
     {"use_host_ptr",
      {CL_INVALID_VALUE, CL_INVALID_HOST_PTR},
@@ -172,7 +174,8 @@ REGISTER_TEST(imported_object_info, .spec = "api:clGetMemObjectInfo",
 
     t.expect_equal("CL_MEM_SIZE", CL_QUERY(size_t, clGetMemObjectInfo, memory, CL_MEM_SIZE), exported.contents.size());
     t.expect_equal("CL_MEM_FLAGS", CL_QUERY(cl_mem_flags, clGetMemObjectInfo, memory, CL_MEM_FLAGS), CL_MEM_READ_ONLY);
-    expect_properties(t, CL_QUERY(MemoryProperties, clGetMemObjectInfo, memory, CL_MEM_PROPERTIES), properties);
+    expect_properties(t, "CL_MEM_PROPERTIES", CL_QUERY(MemoryProperties, clGetMemObjectInfo, memory, CL_MEM_PROPERTIES),
+                      properties);
 }
 
 } // namespace

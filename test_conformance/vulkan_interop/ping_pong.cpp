@@ -1,5 +1,6 @@
 #include "handover.hpp"
 #include "harness/hold.hpp"
+#include "harness/limits.hpp"
 #include "harness/relay.hpp"
 #include "imports.hpp"
 
@@ -110,7 +111,7 @@ REGISTER_TEST_OVER(buffer_ping_pong, row, combine(kLayouts, handover_kinds(), me
     const auto &[layout_row, handover, kind] = row;
     const Layout layout = layout_row.layout;
     const Kernel kernel = t.kernel(relay::kStepKernel);
-    const size_t alignment = t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    const size_t alignment = base_alignment(t.device());
     const size_t unit = std::max<size_t>(alignment, 65536);
     Exported &exported = t.keep(Exported(t, kind, 4 * unit));
     Player first = buffer_player(t, exported, handover, kernel, t.context(),

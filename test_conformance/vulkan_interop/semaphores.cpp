@@ -1,5 +1,6 @@
 #include "gpu/gpu.hpp"
 #include "harness/hold.hpp"
+#include "harness/property_lists.hpp"
 #include "harness/semaphore_scenarios.hpp"
 
 namespace clconform {
@@ -85,7 +86,8 @@ const SemaphoreForm kSemaphoreForms[] = {
      [](Test &t, const auto &kind, const semaphore::Api &api, auto) {
          OsHandle handle = exportable(t, kind).export_handle();
          const semaphore::Semaphore imported = api.import(t.context(), kind, handle);
-         expect_properties(t, api.info<semaphore::Properties>(imported.get(), semaphore::kProperties),
+         expect_properties(t, "CL_SEMAPHORE_PROPERTIES_KHR",
+                           api.info<semaphore::Properties>(imported.get(), semaphore::kProperties),
                            semaphore::binary_with({kind.type, handle.property()}));
      }},
     {"null_properties",

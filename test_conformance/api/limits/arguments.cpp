@@ -1,7 +1,7 @@
 // Kernels with as many arguments, and as large ones, as the device allows.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
-#include "platform/claims.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,6 @@
 // Memory of each kind, as large as the device allows.
 
-#include "harness/image_format.hpp"
-#include "harness/test.hpp"
-#include "tables.hpp"
+#include "harness/limits.hpp"
 
 #include <algorithm>
 
@@ -76,9 +74,7 @@ REGISTER_TEST(limit_local_size, .spec = "api:device-queries-table api:kernel-wor
     for (size_t i = 0; i < count; ++i)
         after.set_bits(i, 0, before.bits(count - 1 - i));
     const Buffer data = t.upload(before);
-    const size_t items =
-        std::min({size_t{16}, t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).front(),
-                  CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE)});
+    const size_t items = std::min(size_t{16}, longest_group(t.device(), kernel));
     t.run(kernel, {{items}, {items}}, {data, LocalBytes{bytes}, cl_uint(count)});
     t.expect_contents(data, after);
 }
@@ -108,21 +104,14 @@ REGISTER_TEST(limit_allocation, .spec = kSpec,
     t.expect_bytes("the two ends", read, ends);
 }
 
-struct Side {
-    const char *name;
-    cl_device_info limit;
-    cl_mem_object_type type;
-    size_t axis;
-};
-
-constexpr Side kSides[] = {
-    {NAMED(CL_DEVICE_IMAGE2D_MAX_WIDTH), CL_MEM_OBJECT_IMAGE2D, 0},
-    {NAMED(CL_DEVICE_IMAGE2D_MAX_HEIGHT), CL_MEM_OBJECT_IMAGE2D, 1},
-    {NAMED(CL_DEVICE_IMAGE3D_MAX_WIDTH), CL_MEM_OBJECT_IMAGE3D, 0},
-    {NAMED(CL_DEVICE_IMAGE3D_MAX_HEIGHT), CL_MEM_OBJECT_IMAGE3D, 1},
-    {NAMED(CL_DEVICE_IMAGE3D_MAX_DEPTH), CL_MEM_OBJECT_IMAGE3D, 2},
-    {NAMED(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE), CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
-    {NAMED(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
+constexpr ImageSide kSides[] = {
+    {"CL_DEVICE_IMAGE2D_MAX_WIDTH", CL_MEM_OBJECT_IMAGE2D, 0},
+    {"CL_DEVICE_IMAGE2D_MAX_HEIGHT", CL_MEM_OBJECT_IMAGE2D, 1},
+    {"CL_DEVICE_IMAGE3D_MAX_WIDTH", CL_MEM_OBJECT_IMAGE3D, 0},
+    {"CL_DEVICE_IMAGE3D_MAX_HEIGHT", CL_MEM_OBJECT_IMAGE3D, 1},
+    {"CL_DEVICE_IMAGE3D_MAX_DEPTH", CL_MEM_OBJECT_IMAGE3D, 2},
+    {"CL_DEVICE_IMAGE_MAX_ARRAY_SIZE", CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
+    {"CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
 };
 
 REGISTER_TEST_OVER(limit_image_side, side, kSides, .spec = kSpec,
@@ -130,18 +119,13 @@ REGISTER_TEST_OVER(limit_image_side, side, kSides, .spec = kSpec,
                    .needs = {needs::images()})
 {
     const ImageFormat format;
-    Size3 extent{2, 2, 2};
-    extent[side.axis] = std::min<cl_ulong>(t.device().info<size_t>(side.limit),
-                                           std::min(t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                                                    t.by_level(32 * kMiB, 512 * kMiB, 2047 * kMiB)) /
-                                               format.element_size());
-    if (extent[side.axis] == 0 && t.device().is_embedded())
-        t.skip("the device has no images of this type");
-    const ImageShape shape = image_type(side.type).shape(extent);
+    const cl_ulong most_bytes = std::min(t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                         t.by_level(32 * kMiB, 512 * kMiB, 2047 * kMiB));
+    const ImageShape shape = side.shape(std::min<cl_ulong>(side.longest(t), most_bytes / format.element_size()));
     cl_image_desc descriptor = shape.descriptor();
     if (side.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         descriptor.buffer =
-            t.keep(CL_CREATE(clCreateBuffer, t.context(), 0, extent[0] * format.element_size(), nullptr));
+            t.keep(CL_CREATE(clCreateBuffer, t.context(), 0, shape.extent[0] * format.element_size(), nullptr));
     const cl_image_format raw = format.raw();
     const Memory image = CL_CREATE(clCreateImage, t.context(), CL_MEM_READ_ONLY, &raw, &descriptor, nullptr);
 
@@ -172,7 +156,7 @@ REGISTER_TEST(limit_addresses, .spec = "api:device-queries-table api:clCreateSub
 {
     const Kernel kernel = t.kernel(kInspect);
     const size_t widest = t.device().supports(Scalar::i64) ? sizeof(cl_long16) : sizeof(cl_int16);
-    const cl_buffer_region region{t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, widest};
+    const cl_buffer_region region{base_alignment(t.device()), widest};
     const Values bytes({Scalar::u8}, t.random().bytes(region.origin + widest));
     const Buffer whole = t.upload(bytes), copy = t.poisoned({Scalar::u8}, widest), out = t.poisoned(kUint, 4);
     const Memory part = CL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
@@ -192,8 +176,8 @@ REGISTER_TEST(limit_work_group, .spec = "api:device-queries-table api:kernel-wor
               .rule = "In each of its dimensions, a device runs work-groups as long as it and the kernel allow.")
 {
     const Kernel kernel = t.kernel(kCountItems);
-    const auto sides = t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-    const auto most = CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE);
+    const auto sides = item_limits(t.device());
+    const auto most = group_limit(t.device(), kernel);
     for (cl_uint dimension = 0; dimension < sides.size(); ++dimension) {
         const size_t side = std::min(most, sides[dimension]);
         Range range{std::vector<size_t>(sides.size(), 1), std::vector<size_t>(sides.size(), 1)};

@@ -1,5 +1,6 @@
 // What clGetKernelArgInfo says of each way to declare an argument.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
 #include "objects/supplies.hpp"
 
@@ -137,8 +138,8 @@ std::vector<Family> families()
         {"pipe",
          {pipe("", CL_KERNEL_ARG_ACCESS_READ_ONLY), pipe("read_only", CL_KERNEL_ARG_ACCESS_READ_ONLY),
           pipe("write_only", CL_KERNEL_ARG_ACCESS_WRITE_ONLY)},
-         {needs_pipes()}},
-        {"queue", {{"queue_t", "queue_t"}}, {needs_device_queues()}},
+         {needs::pipes()}},
+        {"queue", {{"queue_t", "queue_t"}}, {needs::device_queues()}},
     };
     for (const Type scalar : scalars_of(kAllScalars))
         rows.push_back(of_scalar(scalar));

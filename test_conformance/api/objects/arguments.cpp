@@ -1,9 +1,9 @@
 // clSetKernelArg with buffers, local memory and values.
 
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
 #include "objects/probe.hpp"
 #include "opencl/spirv.hpp"
-#include "platform/claims.hpp"
 
 #include <array>
 #include <atomic>

@@ -1,6 +1,7 @@
+#include "harness/claims.hpp"
 #include "harness/device_sets.hpp"
+#include "harness/property_lists.hpp"
 #include "objects/supplies.hpp"
-#include "platform/claims.hpp"
 
 namespace clconform::objects {
 namespace {
@@ -10,7 +11,7 @@ constexpr auto kSpec = "api:clCreateCommandQueueWithProperties", kDefaultSpec = 
 Need needs_replaceable_default()
 {
     return needs::that("a replaceable default on-device queue", [](const Device &device) {
-        return !needs_device_queues()(device) && claims::replaceable_device_queue(device);
+        return !needs::device_queues()(device) && claims::replaceable_device_queue(device);
     });
 }
 
@@ -40,7 +41,7 @@ constexpr Request kRequests[] = {{"plain", kOnDevice, 0},
 REGISTER_TEST_OVER(
     create_device_queue, request, kRequests, .spec = kSpec,
     .rule = "An on-device queue has the properties that it was given, and by default the preferred size.",
-    .needs = {needs_device_queues()}, .isolation = Isolation::context)
+    .needs = {needs::device_queues()}, .isolation = Isolation::context)
 {
     Properties list{CL_QUEUE_PROPERTIES, request.bits, 0};
     if (request.size > 0)
@@ -60,7 +61,7 @@ REGISTER_TEST_OVER(
 
 REGISTER_TEST(create_device_queue_unsupported, .spec = kSpec,
               .rule = "A device without on-device queues gives CL_INVALID_QUEUE_PROPERTIES.",
-              .needs = {needs::version(3, 0), needs_no("on-device queues", needs_device_queues())})
+              .needs = {needs::version(3, 0), needs::without("on-device queues", needs::device_queues())})
 {
     const Properties list{CL_QUEUE_PROPERTIES, kOnDevice, 0};
     CL_EXPECT_REJECTED(t, {CL_INVALID_QUEUE_PROPERTIES}, clCreateCommandQueueWithProperties, t.context(),
@@ -69,7 +70,7 @@ REGISTER_TEST(create_device_queue_unsupported, .spec = kSpec,
 
 REGISTER_TEST(default_device_queue_is_shared, .spec = kSpec,
               .rule = "Asking again for the default on-device queue gives the same one, with one more reference.",
-              .needs = {needs_device_queues()}, .isolation = Isolation::context)
+              .needs = {needs::device_queues()}, .isolation = Isolation::context)
 {
     const cl_command_queue first = new_device_queue(t, CL_QUEUE_ON_DEVICE_DEFAULT);
     const auto count = [&] { return CL_QUERY(cl_uint, clGetCommandQueueInfo, first, CL_QUEUE_REFERENCE_COUNT); };
@@ -95,7 +96,7 @@ void expect_children(Test &t, cl_kernel kernel, cl_command_queue given)
 
 REGISTER_TEST(device_queue_runs_kernels, .spec = "api:clCreateCommandQueueWithProperties api:clSetKernelArg",
               .rule = "A kernel can enqueue on the default on-device queue, and on one that is its argument.",
-              .needs = {needs_device_queues()}, .isolation = Isolation::context)
+              .needs = {needs::device_queues()}, .isolation = Isolation::context)
 {
     const Kernel kernel = t.kernel(kParent);
     expect_children(t, kernel, new_device_queue(t, CL_QUEUE_ON_DEVICE_DEFAULT));
@@ -130,7 +131,7 @@ std::vector<Misuse<Call>> misuses()
         {"foreign_device",
          {CL_INVALID_DEVICE, CL_INVALID_COMMAND_QUEUE},
          [](Call &c, Test &t) { c.device = usable_devices(t.device())[1].id(); },
-         {needs_second_device()}},
+         {needs::second_device()}},
         {"null_queue", queue, [](Call &c, Test &) { c.queue = nullptr; }},
         {"host_queue", queue, [](Call &c, Test &t) { c.queue = t.queue(); }},
     };
@@ -151,9 +152,9 @@ REGISTER_TEST_OVER(replace_default_queue_rejects, misuse, misuses(), .spec = kDe
 REGISTER_TEST(replace_default_queue_unsupported, .spec = kDefaultSpec,
               .rule = "A device whose default on-device queue cannot be replaced gives CL_INVALID_OPERATION.",
               .needs = {needs::version(3, 0),
-                        needs_no("a replaceable default on-device queue", needs_replaceable_default())})
+                        needs::without("a replaceable default on-device queue", needs_replaceable_default())})
 {
-    const bool has_none = needs_device_queues()(t.device()).has_value();
+    const bool has_none = needs::device_queues()(t.device()).has_value();
     const cl_command_queue queue = has_none ? t.queue() : new_device_queue(t);
     const Errors errors =
         has_none ? Errors{CL_INVALID_OPERATION, CL_INVALID_COMMAND_QUEUE} : Errors{CL_INVALID_OPERATION};

@@ -1,5 +1,6 @@
 // clFlush, clFinish, and the calls that flush implicitly.
 
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
 #include "objects/supplies.hpp"
 
@@ -146,7 +147,7 @@ auto invalid_calls()
 {
     const Function functions[] = {{"clFlush", clFlush}, {"clFinish", clFinish}};
     const Victim victims[] = {{"null_queue", [](Test &) { return cl_command_queue{}; }},
-                              {"device_queue", [](Test &t) { return new_device_queue(t); }, {needs_device_queues()}}};
+                              {"device_queue", [](Test &t) { return new_device_queue(t); }, {needs::device_queues()}}};
     return combine(functions, victims);
 }
 

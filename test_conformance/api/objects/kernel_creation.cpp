@@ -1,8 +1,8 @@
+#include "harness/claims.hpp"
 #include "harness/device_sets.hpp"
 #include "harness/hold.hpp"
 #include "objects/supplies.hpp"
 #include "opencl/program_forms.hpp"
-#include "platform/claims.hpp"
 #include "queries/objects.hpp"
 
 #include <algorithm>
@@ -122,8 +122,8 @@ std::vector<Misuse<Call>> misuses()
 {
     const Errors name{CL_INVALID_KERNEL_NAME}, executable{CL_INVALID_PROGRAM_EXECUTABLE};
     const Needs compiler{needs::compiler()};
-    const Needs linker{needs::compiler(), needs::that("a linker", claims::linker)};
-    const Needs two_devices{needs::compiler(), needs_second_device()};
+    const Needs linker{needs::compiler(), needs::linker()};
+    const Needs two_devices{needs::compiler(), needs::second_device()};
     return {
         {"null_program", {CL_INVALID_PROGRAM}, [](Call &c, Test &) { c.program = nullptr; }},
         {"null_name", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.name = nullptr; }},

@@ -1,5 +1,6 @@
 // What a kernel says of its attributes, its work-groups and its sub-groups, against what it does.
 
+#include "harness/limits.hpp"
 #include "objects/tally.hpp"
 
 #include <algorithm>
@@ -28,7 +29,7 @@ std::vector<Attributes> attribute_rows()
          "__attribute__((reqd_work_group_size(4,3,2)))",
          "reqd_work_group_size(4,3,2)",
          {4, 3, 2},
-         {needs_groups_of({4, 3, 2})}},
+         {needs::groups_of({4, 3, 2})}},
         {"whitespace", "__attribute__((  \n vec_type_hint(short2)\t\n ))", "vec_type_hint(short2)"},
         {"several",
          "__attribute__((vec_type_hint(uint2))) __attribute__((reqd_work_group_size(1,1,1))) "
@@ -69,7 +70,8 @@ REGISTER_TEST(kernel_group_limits, .spec = kGroupSpec,
               .rule = "A kernel runs at the largest size that it reports, and at sizes that it does not prefer.")
 {
     const Tally tally(t);
-    const size_t limit = group_limit(t, tally), of_device = t.device().info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const size_t limit = group_limit(t.device(), tally),
+                 of_device = t.device().info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     const auto multiple = CL_QUERY(size_t, clGetKernelWorkGroupInfo, tally, t.device().id(),
                                    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (!t.expect(limit >= 1 && limit <= of_device, "CL_KERNEL_WORK_GROUP_SIZE is {}, of the device's {}", limit,
@@ -181,7 +183,7 @@ public:
         return seen.bits(3);
     }
 
-    size_t limit() const { return group_limit(t_, kernel_); }
+    size_t limit() const { return group_limit(t_.device(), kernel_); }
 
 private:
     Test &t_;
@@ -200,7 +202,7 @@ std::vector<GroupShape> group_shapes()
 {
     std::vector<GroupShape> rows;
     for (const auto &size : std::vector<std::vector<size_t>>{{1}, {77}, {16, 4}, {4, 3, 5}})
-        rows.push_back({shape_text(size), size, {needs_groups_of(size)}});
+        rows.push_back({shape_text(size), size, {needs::groups_of(size)}});
     return rows;
 }
 

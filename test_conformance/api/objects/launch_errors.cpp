@@ -1,9 +1,10 @@
 // The errors that clEnqueueNDRangeKernel, clEnqueueTask and clGetKernelSuggestedLocalWorkSize share, and their own.
 
+#include "harness/claims.hpp"
 #include "harness/device_sets.hpp"
+#include "harness/limits.hpp"
 #include "objects/suggestion.hpp"
 #include "objects/tally.hpp"
-#include "platform/claims.hpp"
 #include "tables.hpp"
 
 #include <algorithm>
@@ -115,17 +116,17 @@ std::vector<Flaw> object_flaws()
          kAll,
          CL_INVALID_PROGRAM_EXECUTABLE,
          build_for_other_device,
-         {needs_second_device()}},
+         {needs::second_device()}},
         {"device_queue",
          kAll,
          CL_INVALID_COMMAND_QUEUE,
          [](Call &c, Test &t) { c.queue = new_device_queue(t); },
-         {needs_device_queues()}},
+         {needs::device_queues()}},
         {"system_pointer",
          kAll,
          CL_INVALID_OPERATION,
          pass_system_pointer,
-         {needs::svm(), needs_no("fine-grain system SVM", needs::svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))}},
+         {needs::svm(), needs::without("fine-grain system SVM", needs::svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))}},
         // Only for the extension: the core function may leave this check to the loader, which is bypassed.
         {"null_queue",
          kSuggest,
@@ -156,8 +157,8 @@ std::vector<Flaw> range_flaws()
         {"dimensions/zero", kRanged, CL_INVALID_WORK_DIMENSION, [](Call &c, Test &) { c.dimensions = 0; }},
         {"dimensions/too_many", kRanged, CL_INVALID_WORK_DIMENSION,
          [](Call &c, Test &t) { c.use_group(std::vector<size_t>(item_limits(t.device()).size() + 1, 1)); }},
-        {"global/null", kNDRange, CL_INVALID_GLOBAL_WORK_SIZE, no_global, {needs_older_than(2, 1)}},
-        {"global/zero", kNDRange, CL_INVALID_GLOBAL_WORK_SIZE, empty_global, {needs_older_than(2, 1)}},
+        {"global/null", kNDRange, CL_INVALID_GLOBAL_WORK_SIZE, no_global, {needs::version_before(2, 1)}},
+        {"global/zero", kNDRange, CL_INVALID_GLOBAL_WORK_SIZE, empty_global, {needs::version_before(2, 1)}},
         {"global/null", kSuggest, CL_INVALID_GLOBAL_WORK_SIZE, no_global},
         {"global/zero", kSuggest, CL_INVALID_GLOBAL_WORK_SIZE, empty_global},
         {"global/too_large",
@@ -181,7 +182,7 @@ std::vector<Flaw> range_flaws()
 /// A work-group just over the kernel's limit, in which no one dimension is too large.
 void use_too_many_items(Call &c, Test &t)
 {
-    const size_t limit = group_limit(t, c.kernel);
+    const size_t limit = group_limit(t.device(), c.kernel);
     std::vector<size_t> size;
     for (const size_t most : item_limits(t.device()))
         size.push_back(std::min(most, limit / Range{size}.items() + 1));
@@ -203,7 +204,7 @@ std::vector<Flaw> group_flaws()
     const Need uniform_only =
         needs::that("a device without non-uniform work-groups", std::not_fn(claims::non_uniform_groups));
     const std::vector<size_t> required{2, 2, 2};
-    const Needs fits{needs_groups_of(required)};
+    const Needs fits{needs::groups_of(required)};
     std::vector<Flaw> flaws{
         {"local/zero", kNDRange, kGroupSize, [](Call &c, Test &) { c.range.local[1] = 0; }, {needs::version(3, 1)}},
         {"local/too_many_items", kNDRange, kGroupSize, use_too_many_items},
@@ -247,7 +248,7 @@ Errors allowed_errors(const Test &t, const Call &c, const Flaw &flaw)
     if (flaw.error != CL_INVALID_WORK_ITEM_SIZE && local.size() <= limits.size() &&
         !std::equal(local.begin(), local.end(), limits.begin(), std::less_equal()))
         errors.push_back(CL_INVALID_WORK_ITEM_SIZE);
-    if (flaw.error != CL_INVALID_WORK_GROUP_SIZE && Range{local}.items() > group_limit(t, c.tally))
+    if (flaw.error != CL_INVALID_WORK_GROUP_SIZE && Range{local}.items() > group_limit(t.device(), c.tally))
         errors.push_back(CL_INVALID_WORK_GROUP_SIZE);
     return errors;
 }

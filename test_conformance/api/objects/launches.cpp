@@ -1,4 +1,5 @@
 #include "harness/hold.hpp"
+#include "harness/limits.hpp"
 #include "objects/suggestion.hpp"
 #include "objects/tally.hpp"
 
@@ -40,9 +41,9 @@ struct Shape {
 
 std::vector<Shape> local_shapes()
 {
-    return {{"1d", {{18}, {6}}, {needs_groups_of({6})}},
-            {"2d", {{4, 9}, {2, 3}}, {needs_groups_of({2, 3})}},
-            {"3d", {{3, 4, 4}, {3, 1, 2}, {1, 2, 3}}, {needs_groups_of({3, 1, 2})}},
+    return {{"1d", {{18}, {6}}, {needs::groups_of({6})}},
+            {"2d", {{4, 9}, {2, 3}}, {needs::groups_of({2, 3})}},
+            {"3d", {{3, 4, 4}, {3, 1, 2}, {1, 2, 3}}, {needs::groups_of({3, 1, 2})}},
             {"many_groups", {{70001}, {1}}},
             {"many_rows", {{1, 70001}, {1, 1}}},
             {"many_slices", {{1, 1, 70001}, {1, 1, 1}}}};
@@ -53,8 +54,7 @@ REGISTER_TEST_OVER(
     .rule = "A launch has the sizes that it was given, though their arrays change once the call returns.")
 {
     const Tally tally(t);
-    if (Range{shape.range.local}.items() > group_limit(t, tally))
-        Test::skip("needs work-groups of " + shape_text(shape.range.local));
+    require_groups_of(t, tally, shape.range.local);
     if (shape.range.items() > 1000 && t.settings().level == Level::quick)
         Test::skip("needs the standard level");
     Gate &gate = block(t, t.queue());
@@ -87,7 +87,7 @@ void entry(global uint *count)
 // The texts before 3.0 list an error for this launch.
 REGISTER_TEST(launch_at_required_size, .spec = kSpec,
               .rule = "With a NULL local size, a kernel and its clone run at their reqd_work_group_size.",
-              .needs = {needs::version(3, 0), needs_groups_of({3, 2, 1})})
+              .needs = {needs::version(3, 0), needs::groups_of({3, 2, 1})})
 {
     const Tally tally(t, {3, 2, 1});
     const Handle<cl_kernel> clone = CL_CREATE(clCloneKernel, tally);
@@ -163,7 +163,7 @@ REGISTER_TEST_OVER(suggested_size, shape, kSuggestedShapes, .spec = kSuggestSpec
 
 REGISTER_TEST(suggested_size_is_required_size, .spec = kSuggestSpec,
               .rule = "The suggested local size of a kernel with reqd_work_group_size is that size.",
-              .needs = {needs_any_suggestion(), needs::version(3, 0), needs_groups_of({3, 2, 1})})
+              .needs = {needs_any_suggestion(), needs::version(3, 0), needs::groups_of({3, 2, 1})})
 {
     const Tally tally(t, {3, 2, 1});
     const size_t global[] = {48, 32};

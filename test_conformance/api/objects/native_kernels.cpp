@@ -1,4 +1,6 @@
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
+#include "harness/limits.hpp"
 #include "objects/supplies.hpp"
 
 #include <algorithm>
@@ -9,14 +11,6 @@ namespace {
 
 constexpr auto kSpec = "api:clEnqueueNativeKernel";
 constexpr size_t kWords = 64;
-
-Need needs_native_kernels()
-{
-    return needs::that("native kernels", [](const Device &device) {
-        return (device.info<cl_device_exec_capabilities>(CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL) !=
-               0;
-    });
-}
 
 /// The driver turns the two handles into pointers.
 struct Block {
@@ -72,7 +66,7 @@ Values plus(const Values &words, cl_uint addend)
 
 REGISTER_TEST(native_kernel_buffers, .spec = kSpec,
               .rule = "The function runs once, in its turn, on a copy of its arguments with pointers for the buffers.",
-              .needs = {needs_native_kernels()})
+              .needs = {needs::native_kernels()})
 {
     const Values words = t.samples({Scalar::u32}, kWords);
     const Buffer in = t.poisoned_like(words), between = t.poisoned_like(words), out = t.poisoned_like(words);
@@ -93,10 +87,9 @@ REGISTER_TEST(native_kernel_buffers, .spec = kSpec,
 }
 
 REGISTER_TEST(native_kernel_sub_buffer, .spec = kSpec, .rule = "The pointer for a sub-buffer is to its own first byte.",
-              .needs = {needs_native_kernels()})
+              .needs = {needs::native_kernels()})
 {
-    const cl_buffer_region region{t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8,
-                                  kWords * sizeof(cl_uint)};
+    const cl_buffer_region region{base_alignment(t.device()), kWords * sizeof(cl_uint)};
     const Bytes whole = t.random().bytes(region.origin + region.size);
     const Values words({Scalar::u32}, Bytes(whole.end() - static_cast<ptrdiff_t>(region.size), whole.end()));
     const Buffer parent = t.upload({{Scalar::u8}, whole}), out = t.poisoned_like(words);
@@ -106,7 +99,7 @@ REGISTER_TEST(native_kernel_sub_buffer, .spec = kSpec, .rule = "The pointer for 
 }
 
 REGISTER_TEST(native_kernel_without_arguments, .spec = kSpec, .rule = "A function needs no arguments and no buffers.",
-              .needs = {needs_native_kernels()})
+              .needs = {needs::native_kernels()})
 {
     CL_EXPECT(t, clEnqueueNativeKernel(t.queue(), do_nothing, nullptr, 0, 0, nullptr, nullptr, 0, nullptr, nullptr),
               {CL_SUCCESS});
@@ -115,7 +108,7 @@ REGISTER_TEST(native_kernel_without_arguments, .spec = kSpec, .rule = "A functio
 
 REGISTER_TEST(native_kernel_unsupported, .spec = kSpec,
               .rule = "A device that cannot run native kernels gives CL_INVALID_OPERATION.",
-              .needs = {needs_no("native kernels", needs_native_kernels())})
+              .needs = {needs::without("native kernels", needs::native_kernels())})
 {
     CL_EXPECT(t, clEnqueueNativeKernel(t.queue(), do_nothing, nullptr, 0, 0, nullptr, nullptr, 0, nullptr, nullptr),
               {CL_INVALID_OPERATION});
@@ -147,13 +140,13 @@ std::vector<Misuse<Call>> misuses()
         {"device_queue",
          {CL_INVALID_COMMAND_QUEUE},
          [](Call &c, Test &t) { c.queue = new_device_queue(t); },
-         {needs_device_queues()}},
+         {needs::device_queues()}},
     };
 }
 
 REGISTER_TEST_OVER(native_kernel_rejects, misuse, misuses(), .spec = kSpec,
                    .rule = "An invalid call gives the listed error, and makes no event.",
-                   .needs = {needs_native_kernels()})
+                   .needs = {needs::native_kernels()})
 {
     const Buffer in = t.poisoned({Scalar::u32}, kWords), out = t.poisoned({Scalar::u32}, kWords);
     Call c(t, in, out, 0);

@@ -1,5 +1,6 @@
 // clSetKernelArg with images, samplers, pipes and device queues.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
 #include "objects/supplies.hpp"
 #include "opencl/extensions/immutable_memory.hpp"
@@ -29,7 +30,7 @@ Parameter image_parameter(cl_mem_object_type type)
             {needs::images()}};
 }
 
-Parameter pipe_parameter() { return {"pipe", "read_only pipe uint", queries::any_pipe, {needs_pipes()}}; }
+Parameter pipe_parameter() { return {"pipe", "read_only pipe uint", queries::any_pipe, {needs::pipes()}}; }
 
 Kernel declare(Test &t, const std::string &declaration)
 {
@@ -59,7 +60,7 @@ std::vector<Parameter> handle_parameters()
         {"queue",
          "queue_t",
          [](Test &t) { return new_device_queue(t); },
-         {needs_device_queues()},
+         {needs::device_queues()},
          CL_INVALID_DEVICE_QUEUE},
     };
 }
@@ -184,7 +185,7 @@ struct Scenario {
 std::vector<Scenario> scenarios()
 {
     std::vector<Scenario> rows{
-        {"handle/queue/on_host", check_host_queue, {needs_device_queues()}},
+        {"handle/queue/on_host", check_host_queue, {needs::device_queues()}},
         {"access/immutable", check_immutable, {needs::images(), needs::extension(immutable_memory::kExtension)}}};
     for (const Parameter &parameter : handle_parameters())
         for (const std::string_view flaw : kFlaws)

@@ -1,3 +1,4 @@
+#include "harness/claims.hpp"
 #include "objects/supplies.hpp"
 
 namespace clconform::objects {
@@ -25,7 +26,7 @@ cl_uint largest_packet(const Test &t) { return t.device().info<cl_uint>(CL_DEVIC
 
 REGISTER_TEST_OVER(create_pipe, request, kRequests, .spec = "api:clCreatePipe api:clGetPipeInfo",
                    .rule = "A pipe reports the sizes that it was created with, and no properties.",
-                   .needs = {needs_pipes()})
+                   .needs = {needs::pipes()})
 {
     const cl_uint size = request.packet_size > 0 ? request.packet_size : largest_packet(t);
     const Memory pipe = CL_CREATE(clCreatePipe, t.context(), request.flags, size, request.packets, nullptr);
@@ -74,7 +75,7 @@ constexpr Traffic kTraffic[] = {
 REGISTER_TEST_OVER(
     pipe_carries_packets, traffic, kTraffic, .spec = "api:clCreatePipe api:clSetKernelArg",
     .rule = "A pipe starts empty, holds as many packets as it was created for, and keeps them between kernels.",
-    .needs = {needs_pipes()}, .isolation = Isolation::process)
+    .needs = {needs::pipes()}, .isolation = Isolation::process)
 {
     constexpr cl_uint kPackets = 37;
     const Type type = traffic.type;
@@ -122,7 +123,7 @@ std::vector<Misuse<Call>> misuses()
 }
 
 REGISTER_TEST_OVER(create_pipe_rejects, misuse, misuses(), .spec = kSpec,
-                   .rule = "An invalid argument gives NULL and the listed error.", .needs = {needs_pipes()})
+                   .rule = "An invalid argument gives NULL and the listed error.", .needs = {needs::pipes()})
 {
     Call c{t.context()};
     CL_CREATE(clCreatePipe, c.context, c.flags, c.packet_size, c.packets, c.properties);
@@ -132,7 +133,7 @@ REGISTER_TEST_OVER(create_pipe_rejects, misuse, misuses(), .spec = kSpec,
 
 REGISTER_TEST(create_pipe_unsupported, .spec = kSpec,
               .rule = "A context without pipes gives NULL and CL_INVALID_OPERATION.",
-              .needs = {needs::version(3, 0), needs_no("pipes", needs_pipes())})
+              .needs = {needs::version(3, 0), needs::without("pipes", needs::pipes())})
 {
     CL_EXPECT_REJECTED(t, {CL_INVALID_OPERATION}, clCreatePipe, t.context(), 0, 4, 16, nullptr);
 }

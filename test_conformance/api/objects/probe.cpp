@@ -1,5 +1,7 @@
 #include "objects/probe.hpp"
 
+#include "harness/limits.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -92,7 +94,7 @@ void Probe::set_null(Slot slot, bool by_handle)
 void Probe::set_sub_buffer(Slot slot)
 {
     const Values words = draw(slot);
-    const cl_buffer_region region{t_->device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, words.bytes().size()};
+    const cl_buffer_region region{base_alignment(t_->device()), words.bytes().size()};
     Bytes whole = t_->random().bytes(region.origin);
     whole.insert(whole.end(), words.bytes().begin(), words.bytes().end());
     const Buffer &parent = t_->keep(t_->upload({{Scalar::u8}, std::move(whole)}));

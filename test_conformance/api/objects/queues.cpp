@@ -1,5 +1,7 @@
 // Creating host queues, and changing their properties.
 
+#include "harness/claims.hpp"
+#include "harness/property_lists.hpp"
 #include "objects/supplies.hpp"
 #include "opencl/extensions/queue_properties.hpp"
 
@@ -151,7 +153,7 @@ std::vector<Request> invalid_requests()
     const Errors either{CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES};
     const Need priority = needs::extension(khr::kPriorityExtension),
                throttle = needs::extension(khr::kThrottleExtension);
-    const Need on_device = needs_device_queues();
+    const Need on_device = needs::device_queues();
     const Need exceedable = needs::that("a greatest queue size that a cl_uint can exceed",
                                         [](const Device &device) { return largest_queue(device) < CL_UINT_MAX; });
     return {
@@ -163,7 +165,7 @@ std::vector<Request> invalid_requests()
         {"unknown_second_name", {CL_QUEUE_PROPERTIES, 0, CL_SAMPLER_FILTER_MODE, 1, 0}, {}, value},
         {"out_of_order",
          with_bits(kOutOfOrder),
-         {needs_no("out-of-order queues", needs::out_of_order_queue())},
+         {needs::without("out-of-order queues", needs::out_of_order_queue())},
          unsupported},
         {"on_device_in_order", with_bits(CL_QUEUE_ON_DEVICE), {}, either},
         {"default_on_host", with_bits(CL_QUEUE_ON_DEVICE_DEFAULT), {}, either},
@@ -201,7 +203,7 @@ REGISTER_TEST_OVER(create_queue_rejects, row, with_creators(invalid_requests()),
 }
 
 REGISTER_TEST(create_queue_legacy_is_for_host, .spec = "api:clCreateCommandQueue",
-              .rule = "CL_QUEUE_ON_DEVICE is not valid for clCreateCommandQueue.", .needs = {needs_device_queues()})
+              .rule = "CL_QUEUE_ON_DEVICE is not valid for clCreateCommandQueue.", .needs = {needs::device_queues()})
 {
     CL_EXPECT_REJECTED(t, {CL_INVALID_VALUE}, clCreateCommandQueue, t.context(), t.device().id(), kOnDevice);
 }
@@ -247,7 +249,7 @@ std::vector<Misuse<Change>> invalid_changes()
         {"out_of_order",
          {CL_INVALID_QUEUE_PROPERTIES},
          [](Change &c, Test &) { c.bits = kOutOfOrder; },
-         {needs_no("out-of-order queues", needs::out_of_order_queue())}},
+         {needs::without("out-of-order queues", needs::out_of_order_queue())}},
     };
 }
 

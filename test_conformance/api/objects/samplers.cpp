@@ -1,4 +1,6 @@
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
+#include "harness/property_lists.hpp"
 #include "objects/supplies.hpp"
 
 #include <algorithm>
@@ -245,7 +247,7 @@ REGISTER_TEST_OVER(create_sampler_rejects, row, misuses(), .spec = kSpec,
 
 REGISTER_TEST_OVER(create_sampler_unsupported, creator, creators(), .spec = kSpec,
                    .rule = "A context without images gives NULL and CL_INVALID_OPERATION.",
-                   .needs = {needs_no("images", needs::images())})
+                   .needs = {needs::without("images", needs::images())})
 {
     expect_refusal(t, creator, {t.context()}, {CL_INVALID_OPERATION});
 }

@@ -1,6 +1,6 @@
 #include "objects/suggestion.hpp"
 
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 
 namespace clconform::objects {
 namespace {

@@ -1,5 +1,7 @@
 #include "objects/tally.hpp"
 
+#include "harness/limits.hpp"
+
 namespace clconform::objects {
 namespace {
 

@@ -1,6 +1,7 @@
 // Several host threads on one object. The context area has those that each work on objects of their own.
 
 #include "harness/threads.hpp"
+#include "harness/limits.hpp"
 #include "objects/tally.hpp"
 #include "queries/objects.hpp"
 
@@ -159,7 +160,7 @@ REGISTER_TEST(
         "Host threads may create, query and release queues, sub-buffers and events of one context at the same time.")
 {
     const cl_context context = t.context();
-    const size_t step = t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    const size_t step = base_alignment(t.device());
     const Memory parent = CL_CREATE(clCreateBuffer, context, CL_MEM_READ_WRITE, kThreads * step, nullptr);
     const size_t count = rounds(t);
     in_threads(t, kThreads, [&](size_t thread) {

@@ -1,8 +1,8 @@
 // What each call must do on a device that lacks an optional feature.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
-#include "platform/claims.hpp"
-#include "platform/formats.hpp"
+#include "harness/limits.hpp"
 #include "queries/objects.hpp"
 #include "queries/subject.hpp"
 
@@ -66,7 +66,7 @@ void pipe(Test &t) { CL_EXPECT_REJECTED(t, kUnsupported, clCreatePipe, t.context
 void non_uniform_launch(Test &t)
 {
     const cl_kernel kernel = shared_kernel(t);
-    if (t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).front() < 2)
+    if (item_limits(t.device()).front() < 2)
         t.skip("needs work-groups of two items");
     const size_t global = 3, local = 2;
     set_arguments(kernel, {any_buffer(t)});

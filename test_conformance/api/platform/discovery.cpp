@@ -1,7 +1,7 @@
 // Finding platforms, devices and extension functions, and unloading the compiler.
 
 #include "opencl/discovery.hpp"
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 #include "platform/listing.hpp"
 #include "queries/objects.hpp"
 

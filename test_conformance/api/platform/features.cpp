@@ -1,9 +1,8 @@
 // A device states each optional feature in several places, and they must agree.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
 #include "opencl/extensions/device_queries.hpp"
-#include "platform/claims.hpp"
-#include "platform/formats.hpp"
 #include "tables.hpp"
 
 #include <algorithm>

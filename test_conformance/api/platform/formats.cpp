@@ -1,28 +1,12 @@
 // clGetSupportedImageFormats, and the formats that every device must have.
 
-#include "platform/formats.hpp"
-
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
+#include "harness/image_format.hpp"
 #include "platform/listing.hpp"
 
 #include <algorithm>
 
 namespace clconform {
-
-std::vector<ImageFormat> listed_formats(cl_context context, cl_mem_object_type type, cl_mem_flags flags)
-{
-    cl_uint count = 0;
-    CL_CHECK(clGetSupportedImageFormats(context, flags, type, 0, nullptr, &count));
-    std::vector<cl_image_format> raw(count);
-    if (count > 0)
-        CL_CHECK(clGetSupportedImageFormats(context, flags, type, count, raw.data(), nullptr));
-    std::vector<ImageFormat> formats(count);
-    std::ranges::transform(raw, formats.begin(), [](cl_image_format format) {
-        return ImageFormat{format.image_channel_order, format.image_channel_data_type};
-    });
-    return formats;
-}
-
 namespace {
 
 using Formats = std::vector<ImageFormat>;

@@ -1,7 +1,7 @@
 // What a device says of its SPIR-V environment.
 
+#include "harness/claims.hpp"
 #include "opencl/extensions/device_queries.hpp"
-#include "platform/claims.hpp"
 
 #include <algorithm>
 

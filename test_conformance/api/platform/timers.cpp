@@ -1,6 +1,6 @@
 // The timers of the host and of the device.
 
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 #include "queries/objects.hpp"
 
 #include <chrono>
@@ -12,8 +12,6 @@ namespace {
 constexpr auto kSpec = "api:clGetDeviceAndHostTimer api:clGetHostTimer";
 /// No timer is likely to read this, so it shows an output that was not written.
 constexpr cl_ulong kUnwritten = CL_ULONG_MAX;
-
-Need needs_timers() { return needs::that("device and host timer synchronization", claims::timers); }
 
 struct Reading {
     cl_ulong device = kUnwritten, host = kUnwritten;
@@ -48,7 +46,7 @@ cl_ulong device_resolution(const Device &device) { return device.info<size_t>(CL
 constexpr cl_ulong kSlack = 50'000'000;
 
 REGISTER_TEST(timer_host_timebase, .spec = kSpec, .rule = "Both functions read the host's timer in one timebase.",
-              .needs = {needs_timers()})
+              .needs = {needs::timers()})
 {
     const cl_ulong slack = kSlack + host_resolution(t.device());
     for (int round = 0; round < 16 && !t.has_failed(); ++round) {
@@ -62,7 +60,7 @@ REGISTER_TEST(timer_host_timebase, .spec = kSpec, .rule = "Both functions read t
 
 REGISTER_TEST(timer_profiling_timebase, .spec = kSpec,
               .rule = "The device's timestamps and those of a profiled command are in one timebase.",
-              .needs = {needs_timers()})
+              .needs = {needs::timers()})
 {
     const cl_command_queue queue = t.new_queue(CL_QUEUE_PROFILING_ENABLE);
     const cl_ulong slack = kSlack + device_resolution(t.device()), before = read_both(t.device()).device;
@@ -89,7 +87,7 @@ constexpr Timer kTimers[] = {
 
 // Each reading lies between two of the process's own clock, so a busy host widens the bounds and cannot break them.
 REGISTER_TEST_OVER(timer_unit, timer, kTimers, .spec = kSpec, .rule = "A timer advances, and counts nanoseconds.",
-                   .needs = {needs_timers()})
+                   .needs = {needs::timers()})
 {
     using Clock = std::chrono::steady_clock;
     const auto nanoseconds = [](Clock::duration span) { return cl_ulong(std::chrono::nanoseconds(span).count()); };
@@ -123,7 +121,7 @@ constexpr Function kFunctions[] = {{"host", read_host_only}, {"paired", read_pai
 
 REGISTER_TEST_OVER(timer_rejects, function, kFunctions, .spec = kSpec,
                    .rule = "A NULL device gives CL_INVALID_DEVICE, and a NULL output CL_INVALID_VALUE.",
-                   .needs = {needs_timers()})
+                   .needs = {needs::timers()})
 {
     const cl_device_id device = t.device().id();
     cl_ulong on_device = 0, host = 0;

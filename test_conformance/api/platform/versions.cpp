@@ -1,8 +1,8 @@
 // Versions, and the lists that a device gives both as text and with versions.
 
+#include "harness/claims.hpp"
 #include "opencl/discovery.hpp"
 #include "opencl/extensions/device_queries.hpp"
-#include "platform/claims.hpp"
 
 #include <algorithm>
 #include <set>
@@ -56,11 +56,11 @@ const Numeric kNumerics[] = {
     {"platform",
      [](const Device &device) { return of_platform<cl_version>(device, CL_PLATFORM_NUMERIC_VERSION); },
      claims::platform_version,
-     {claims::needs_versioned_platform()}},
+     {needs::versioned_platform()}},
     {"device",
      [](const Device &device) { return device.info<cl_version>(CL_DEVICE_NUMERIC_VERSION); },
      [](const Device &device) { return device.version(); },
-     {claims::needs_versioned_device()}},
+     {needs::versioned_device()}},
     {"language",
      [](const Device &device) { return device.info<cl_version>(device_queries::kNumericCVersion); },
      c_version,
@@ -156,19 +156,19 @@ const TwoForms kLists[] = {
      [](const Device &device) {
          return names_of(of_platform<NamedVersions>(device, CL_PLATFORM_EXTENSIONS_WITH_VERSION));
      },
-     {claims::needs_versioned_platform()}},
+     {needs::versioned_platform()}},
     {"device_extensions",
      [](const Device &device) { return split(device.info<std::string>(CL_DEVICE_EXTENSIONS), " "); },
      [](const Device &device) { return names_of(device.info<NamedVersions>(CL_DEVICE_EXTENSIONS_WITH_VERSION)); },
-     {claims::needs_versioned_device()}},
+     {needs::versioned_device()}},
     {"built_in_kernels",
      [](const Device &device) { return split(device.info<std::string>(CL_DEVICE_BUILT_IN_KERNELS), "; "); },
      [](const Device &device) { return names_of(device.info<NamedVersions>(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION)); },
-     {claims::needs_versioned_device()}},
+     {needs::versioned_device()}},
     {"intermediate_languages",
      languages_in_text,
      languages_in_array,
-     {needs::version(2, 1), claims::needs_versioned_device()}},
+     {needs::version(2, 1), needs::versioned_device()}},
 };
 
 /// Those of `names` that `others` lacks, as one string.

@@ -1,6 +1,6 @@
 // The least that a device may report for each limit, by profile and version.
 
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 #include "queries/subject.hpp"
 
 #include <algorithm>

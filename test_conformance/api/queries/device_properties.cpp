@@ -1,8 +1,8 @@
 // The queries of a platform, and those of a device that are not limits.
 
+#include "harness/claims.hpp"
 #include "opencl/extensions/device_queries.hpp"
 #include "opencl/extensions/device_uuid.hpp"
-#include "platform/claims.hpp"
 #include "queries/subject.hpp"
 
 #include <algorithm>
@@ -152,7 +152,7 @@ Answer node_mask(const Device &device)
 
 std::vector<DeviceQuery> identity()
 {
-    const Need first = version(1, 0), versioned = claims::needs_versioned_device();
+    const Need first = version(1, 0), versioned = needs::versioned_device();
     return {
         {NAMED(CL_DEVICE_TYPE), first, type_of},
         {NAMED(CL_DEVICE_VENDOR_ID), first, always(between(kUint, 1))},
@@ -301,7 +301,7 @@ std::vector<DeviceQuery> extensions()
 
 std::vector<DeviceQuery> platform_queries()
 {
-    const Need first = version(1, 0), versioned = claims::needs_versioned_platform();
+    const Need first = version(1, 0), versioned = needs::versioned_platform();
     const Need has_timer_query = needs::that("an OpenCL 2.1 platform", [](const Device &device) {
         return claims::platform_version(device) >= Version{2, 1};
     });

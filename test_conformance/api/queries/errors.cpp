@@ -1,8 +1,8 @@
 // The errors of the clGet*Info functions, but for too little room.
 
+#include "harness/claims.hpp"
+#include "harness/device_sets.hpp"
 #include "harness/image_format.hpp"
-#include "harness/sharing.hpp"
-#include "platform/claims.hpp"
 #include "queries/objects.hpp"
 #include "queries/subject.hpp"
 
@@ -64,7 +64,7 @@ const Function kFunctions[] = {
      CL_PIPE_PACKET_SIZE,
      CL_INVALID_MEM_OBJECT,
      [](Test &t) { return target(clGetPipeInfo, any_pipe(t)); },
-     {needs::that("pipes", claims::pipes)}},
+     {needs::pipes()}},
     {"clGetSamplerInfo",
      CL_SAMPLER_CONTEXT,
      CL_INVALID_SAMPLER,
@@ -191,7 +191,7 @@ std::vector<Refusal> object_refusals()
 {
     const std::vector<cl_uint> times{CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_SUBMIT,
                                      CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
-    const Need pipes = needs::that("pipes", claims::pipes), second = needs::version(2, 0);
+    const Need pipes = needs::pipes(), second = needs::version(2, 0);
     return {
         {"queue/size_of_host_queue",
          CL_INVALID_COMMAND_QUEUE,
@@ -279,12 +279,12 @@ std::vector<Refusal> kernel_refusals()
          CL_INVALID_DEVICE,
          {CL_KERNEL_WORK_GROUP_SIZE},
          [](Test &t) -> Ask { return std::bind_front(clGetKernelWorkGroupInfo, kernel_of_two_devices(t), nullptr); },
-         {needs::compiler(), needs_second_device()}},
+         {needs::compiler(), needs::second_device()}},
         {"sub_group/null_of_two_devices",
          CL_INVALID_DEVICE,
          {CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE},
          [](Test &t) { return sub_group_asker(kernel_of_two_devices(t), nullptr); },
-         {sub_groups, needs::compiler(), needs_second_device()}},
+         {sub_groups, needs::compiler(), needs::second_device()}},
         {"sub_group/null_input",
          CL_INVALID_VALUE,
          with_input,

@@ -1,6 +1,6 @@
 // The rules of clRetain* and clRelease*, for every kind of object.
 
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 #include "platform/partitions.hpp"
 #include "queries/objects.hpp"
 
@@ -95,7 +95,7 @@ std::vector<Kind> kinds()
         {"buffer", [](Test &t) { return object(any_buffer(t)); }},
         {"sub_buffer", sub_buffer},
         {"image", [](Test &t) { return object(any_image(t)); }, {needs::images()}},
-        {"pipe", [](Test &t) { return object(any_pipe(t)); }, {needs::that("pipes", claims::pipes)}},
+        {"pipe", [](Test &t) { return object(any_pipe(t)); }, {needs::pipes()}},
         {"sampler", sampler, {needs::images()}},
         {"program", [](Test &t) { return object(source_program(t)); }},
         {"kernel", kernel},

@@ -1,7 +1,8 @@
 // What buffers, images and pipes say about themselves.
 
+#include "harness/claims.hpp"
 #include "harness/image_format.hpp"
-#include "platform/claims.hpp"
+#include "harness/limits.hpp"
 #include "queries/subject.hpp"
 
 namespace clconform::queries {
@@ -46,7 +47,7 @@ struct BufferRecipe {
 
 Specimen buffer(const BufferRecipe &recipe, Test &t)
 {
-    const size_t origin = recipe.part ? 3 * t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8 : 0;
+    const size_t origin = recipe.part ? 3 * base_alignment(t.device()) : 0;
     const size_t size = origin + kBytes;
     std::byte *host = nullptr;
     if ((recipe.flags & kFromHost) != 0)
@@ -212,8 +213,7 @@ std::vector<Sample> image_samples(Specimen (*describe)(const ImageType &, Creati
         if (!has_buffer)
             add(type.type, "_pitched", Creation::pitched, needs::version(1, 2));
     }
-    add(CL_MEM_OBJECT_IMAGE2D, "_from_buffer", Creation::from_buffer,
-        needs::that("2D images from buffers", claims::image_2d_from_buffer));
+    add(CL_MEM_OBJECT_IMAGE2D, "_from_buffer", Creation::from_buffer, needs::images_from_buffers());
     add(CL_MEM_OBJECT_IMAGE2D, "_deprecated", Creation::deprecated, needs::version(1, 0));
     add(CL_MEM_OBJECT_IMAGE3D, "_deprecated", Creation::deprecated, needs::version(1, 0));
     add(CL_MEM_OBJECT_IMAGE2D, "_null_properties", Creation::null_properties, needs::version(3, 0));
@@ -257,7 +257,7 @@ std::vector<Sample> memory_samples()
         {"sub_buffer_inheriting", of({kGuarded, false, 0})},
         {"sub_buffer_used", of({CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, false, CL_MEM_HOST_NO_ACCESS})},
         {"sub_buffer_on_svm", of({CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, true, 0}), {needs::svm()}},
-        {"pipe", pipe_as_memory, {needs::that("pipes", claims::pipes)}},
+        {"pipe", pipe_as_memory, {needs::pipes()}},
     };
     const std::vector<Sample> images = image_samples(image_as_memory);
     samples.insert(samples.end(), images.begin(), images.end());
@@ -293,7 +293,7 @@ std::vector<Subject> memory_subjects()
                     {NAMED(CL_IMAGE_BUFFER), {1, 2}},
                     {NAMED(CL_IMAGE_NUM_MIP_LEVELS), {1, 2}},
                     {NAMED(CL_IMAGE_NUM_SAMPLES), {1, 2}}}),
-        one_by_one("pipe", {{"new", pipe_as_pipe, {needs::that("pipes", claims::pipes)}}},
+        one_by_one("pipe", {{"new", pipe_as_pipe, {needs::pipes()}}},
                    {{NAMED(CL_PIPE_PACKET_SIZE), {2, 0}},
                     {NAMED(CL_PIPE_MAX_PACKETS), {2, 0}},
                     {NAMED(CL_PIPE_PROPERTIES), {3, 0}}}),

@@ -1,6 +1,6 @@
 // What programs and kernels say about themselves.
 
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 #include "queries/objects.hpp"
 #include "queries/subject.hpp"
 

@@ -1,7 +1,8 @@
 // What contexts, queues, samplers and events say about themselves.
 
-#include "harness/sharing.hpp"
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
+#include "harness/device_sets.hpp"
+#include "harness/property_lists.hpp"
 #include "queries/objects.hpp"
 #include "queries/subject.hpp"
 
@@ -13,13 +14,10 @@ using namespace answers;
 /// Empty for NULL; otherwise with its terminating 0.
 using Properties = std::vector<cl_properties>;
 
-const cl_properties *or_null(const Properties &properties) { return properties.empty() ? nullptr : properties.data(); }
-
 Specimen context(bool has_two_devices, Test &t)
 {
     std::vector devices{t.device().id()};
-    std::vector<cl_context_properties> properties{CL_CONTEXT_PLATFORM,
-                                                  reinterpret_cast<cl_context_properties>(t.device().platform()), 0};
+    std::vector<cl_context_properties> properties = platform_properties(t.device());
     if (has_two_devices) {
         devices.push_back(second_device(t.device()).id());
         properties.clear();
@@ -58,7 +56,7 @@ Specimen deprecated_queue(cl_command_queue_properties bits, Test &t)
 Specimen queue(const Properties &given, Test &t)
 {
     const cl_command_queue made =
-        t.keep(CL_CREATE(clCreateCommandQueueWithProperties, t.context(), t.device().id(), or_null(given)));
+        t.keep(CL_CREATE(clCreateCommandQueueWithProperties, t.context(), t.device().id(), list_or_null(given)));
     return describe_queue(t, t.context(), made, given.size() > 1 ? given[1] : 0, given);
 }
 
@@ -103,7 +101,7 @@ Specimen deprecated_sampler(const Sampling &mode, Test &t)
 
 Specimen sampler(const Properties &given, const Sampling &mode, Test &t)
 {
-    const cl_sampler made = t.keep(CL_CREATE(clCreateSamplerWithProperties, t.context(), or_null(given)));
+    const cl_sampler made = t.keep(CL_CREATE(clCreateSamplerWithProperties, t.context(), list_or_null(given)));
     return describe_sampler(t, made, mode, given);
 }
 
@@ -215,7 +213,7 @@ std::vector<Subject> runtime_subjects()
     return concatenated({
         all_at_once("context",
                     {{"one_device", std::bind_front(context, false)},
-                     {"two_devices", std::bind_front(context, true), {needs_second_device()}}},
+                     {"two_devices", std::bind_front(context, true), {needs::second_device()}}},
                     {{NAMED(CL_CONTEXT_REFERENCE_COUNT)},
                      {NAMED(CL_CONTEXT_NUM_DEVICES), {1, 1}},
                      {NAMED(CL_CONTEXT_DEVICES)},

@@ -1,4 +1,5 @@
 #include "harness/language/lanes.hpp"
+#include "harness/limits.hpp"
 #include "language/shapes.hpp"
 
 #include <array>
@@ -63,10 +64,8 @@ struct Required {
 
     Kernel declare(Test &t) const
     {
-        const auto limits = t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-        const bool fits = size[0] <= limits.at(0) && size[1] <= limits.at(1) && size[2] <= limits.at(2);
-        if (!fits || items() > t.device().info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE))
-            Test::skip(fmt::format("needs work-groups of {}x{}x{}", size[0], size[1], size[2]));
+        if (const auto reason = needs::groups_of({size.begin(), size.end()})(t.device()))
+            t.skip(*reason);
         return declare_marker(
             t, fmt::format("kernel __attribute__((reqd_work_group_size({}, {}, {})))", size[0], size[1], size[2]));
     }

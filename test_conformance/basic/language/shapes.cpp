@@ -1,5 +1,8 @@
 #include "language/shapes.hpp"
 
+#include "harness/claims.hpp"
+#include "harness/limits.hpp"
+
 #include <algorithm>
 
 namespace clconform::language {
@@ -11,30 +14,18 @@ constexpr auto kGroupMacros = R"cl(
 #define GROUP_INDEX ((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0))
 )cl";
 
-bool has_non_uniform_groups(const Device &device)
-{
-    if (device.version() < Version{3, 0})
-        return device.c_versions().back() >= Version{2, 0};
-    return device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE;
-}
-
 } // namespace
 
 Shape ragged(const char *name, std::vector<size_t> groups, std::vector<size_t> group_size, std::vector<size_t> offset)
 {
-    return {name,
-            std::move(groups),
-            std::move(group_size),
-            std::move(offset),
-            {needs::that("non-uniform work-groups", has_non_uniform_groups)},
-            true};
+    return {name, std::move(groups), std::move(group_size), std::move(offset), {needs::non_uniform_groups()}, true};
 }
 
 Range range_of(const Test &t, cl_kernel kernel, const Shape &shape)
 {
     Range range{shape.groups, shape.group_size, shape.offset};
-    const auto limits = t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-    size_t room = CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE);
+    const auto limits = item_limits(t.device());
+    size_t room = group_limit(t.device(), kernel);
     for (size_t d = 0; d < range.local.size(); ++d) {
         size_t &size = range.local[d];
         size = std::min({size, limits.at(d), room});

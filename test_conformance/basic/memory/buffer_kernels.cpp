@@ -1,3 +1,4 @@
+#include "harness/limits.hpp"
 #include "harness/memory_bench.hpp"
 #include "harness/memory_objects.hpp"
 
@@ -63,7 +64,7 @@ REGISTER_TEST_OVER(buffer_released_parts, backing, kParents, .spec = "api:clCrea
     const Kernel kernel = t.kernel(kInvert);
     constexpr size_t kParts = 4;
     Bench bench(t);
-    const size_t step = t.device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8 * 2;
+    const size_t step = base_alignment(t.device()) * 2;
     const ModelBuffer &from = bench.model.buffer(step), &whole = backing.buffer(t, bench.model, kParts * step);
     for (size_t i = 0; i < kParts; ++i) {
         const cl_buffer_region region{i * step, step - i};

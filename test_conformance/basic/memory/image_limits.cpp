@@ -1,5 +1,6 @@
 // Images at the device's limits, and of every awkward size below them.
 
+#include "harness/limits.hpp"
 #include "harness/memory_bench.hpp"
 #include "harness/memory_objects.hpp"
 #include "texel_kernels.hpp"
@@ -11,52 +12,29 @@ namespace {
 
 constexpr auto kSpec = "api:image-descriptor api:clCreateImage";
 
-struct Limit {
-    const char *name;
-    cl_mem_object_type type;
-    size_t axis;
-    cl_device_info query;
+constexpr ImageSide kSides[] = {
+    {"1d/width", CL_MEM_OBJECT_IMAGE1D, 0},
+    {"1d_array/width", CL_MEM_OBJECT_IMAGE1D_ARRAY, 0},
+    {"1d_array/layers", CL_MEM_OBJECT_IMAGE1D_ARRAY, 1},
+    {"2d/width", CL_MEM_OBJECT_IMAGE2D, 0},
+    {"2d/height", CL_MEM_OBJECT_IMAGE2D, 1},
+    {"2d_array/width", CL_MEM_OBJECT_IMAGE2D_ARRAY, 0},
+    {"2d_array/height", CL_MEM_OBJECT_IMAGE2D_ARRAY, 1},
+    {"2d_array/layers", CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
+    {"3d/width", CL_MEM_OBJECT_IMAGE3D, 0},
+    {"3d/height", CL_MEM_OBJECT_IMAGE3D, 1},
+    {"3d/depth", CL_MEM_OBJECT_IMAGE3D, 2},
 };
 
-constexpr Limit kLimits[] = {
-    {"1d/width", CL_MEM_OBJECT_IMAGE1D, 0, CL_DEVICE_IMAGE2D_MAX_WIDTH},
-    {"1d_array/width", CL_MEM_OBJECT_IMAGE1D_ARRAY, 0, CL_DEVICE_IMAGE2D_MAX_WIDTH},
-    {"1d_array/layers", CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
-    {"2d/width", CL_MEM_OBJECT_IMAGE2D, 0, CL_DEVICE_IMAGE2D_MAX_WIDTH},
-    {"2d/height", CL_MEM_OBJECT_IMAGE2D, 1, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
-    {"2d_array/width", CL_MEM_OBJECT_IMAGE2D_ARRAY, 0, CL_DEVICE_IMAGE2D_MAX_WIDTH},
-    {"2d_array/height", CL_MEM_OBJECT_IMAGE2D_ARRAY, 1, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
-    {"2d_array/layers", CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
-    {"3d/width", CL_MEM_OBJECT_IMAGE3D, 0, CL_DEVICE_IMAGE3D_MAX_WIDTH},
-    {"3d/height", CL_MEM_OBJECT_IMAGE3D, 1, CL_DEVICE_IMAGE3D_MAX_HEIGHT},
-    {"3d/depth", CL_MEM_OBJECT_IMAGE3D, 2, CL_DEVICE_IMAGE3D_MAX_DEPTH},
-};
-
-/// A thin image whose side along the limit's axis is `length`.
-ImageShape thin_shape(const Limit &limit, size_t length)
-{
-    Size3 extent{3, 2, 2};
-    extent[limit.axis] = length;
-    return image_type(limit.type).shape(extent);
-}
-
-size_t value_of(Test &t, const Limit &limit)
-{
-    const auto value = t.device().info<size_t>(limit.query);
-    if (value == 0 && t.device().is_embedded())
-        t.skip("the device has no images of this type");
-    return value;
-}
-
-REGISTER_TEST_OVER(image_at_limit, limit, kLimits, .spec = kSpec,
+REGISTER_TEST_OVER(image_at_limit, side, kSides, .spec = kSpec,
                    .rule = "Commands and kernels reach every texel of an image that is as long as the device allows.",
                    .needs = {needs::images()})
 {
-    const ImageType &type = image_type(limit.type);
+    const ImageType &type = image_type(side.type);
     const TexelKernels kernels(t, type);
-    for (const size_t length : {value_of(t, limit), value_of(t, limit) - 1}) {
+    for (const size_t length : {side.longest(t), side.longest(t) - 1}) {
         Bench bench(t);
-        const ImageShape shape = thin_shape(limit, length);
+        const ImageShape shape = side.shape(length);
         const ModelImage &image = bench.model.image(shape, {}, 0), &copy = bench.model.image(shape, {});
         kernels.expect_reads(image, sample_texels(t.random(), shape.extent, 256));
         if (is_writable(t.device(), type))
@@ -70,12 +48,12 @@ REGISTER_TEST_OVER(image_at_limit, limit, kLimits, .spec = kSpec,
     }
 }
 
-REGISTER_TEST_OVER(image_past_limit, limit, kLimits, .spec = kSpec,
+REGISTER_TEST_OVER(image_past_limit, side, kSides, .spec = kSpec,
                    .rule = "An image that is longer than the device allows is refused.", .needs = {needs::images()})
 {
     const cl_image_format format = ImageFormat{}.raw();
-    const cl_image_desc fits = thin_shape(limit, value_of(t, limit)).descriptor();
-    const cl_image_desc too_long = thin_shape(limit, value_of(t, limit) + 1).descriptor();
+    const cl_image_desc fits = side.shape(side.longest(t)).descriptor();
+    const cl_image_desc too_long = side.shape(side.longest(t) + 1).descriptor();
     CL_CREATE(clCreateImage, t.context(), 0, &format, &fits, nullptr);
     const Errors errors{CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR};
     CL_EXPECT_REJECTED(t, errors, clCreateImage, t.context(), 0, &format, &too_long, nullptr);
@@ -141,9 +119,7 @@ void check_copy(Test &t, cl_kernel kernel, size_t width, size_t height)
     const ModelImage &from = model.image(shape, {}, CL_MEM_READ_ONLY), &to = model.image(shape, {}, CL_MEM_WRITE_ONLY);
     const Sampler sampler =
         CL_CREATE(clCreateSampler, t.context(), CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
-    const size_t group =
-        std::min({size_t{4}, t.device().info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).front(),
-                  CL_QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t.device().id(), CL_KERNEL_WORK_GROUP_SIZE)});
+    const size_t group = std::min(size_t{4}, longest_group(t.device(), kernel));
     t.run(kernel, {{(width + group - 1) / group * group, height}, {group, 1}}, {from, to, sampler});
     std::ranges::copy(from.expected, to.expected.begin());
     model.check();

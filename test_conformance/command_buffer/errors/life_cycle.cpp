@@ -1,6 +1,7 @@
 // The errors of creating, finalizing, enqueuing, querying, retaining and releasing a command buffer.
 
 #include "fixture/command_buffer.hpp"
+#include "harness/claims.hpp"
 #include "harness/hold.hpp"
 #include "harness/scene.hpp"
 
@@ -179,9 +180,9 @@ REGISTER_TEST(enqueue_rejects_other_context, .spec = "api:clEnqueueCommandBuffer
 
 REGISTER_TEST(enqueue_rejects_other_device, .spec = "api:clEnqueueCommandBufferKHR",
               .rule = "A substitute queue must be on the device of the queue that it replaces.",
-              .needs = {needs::command_buffers(), needs::second_device()})
+              .needs = {needs::command_buffers(), needs::peer_device()})
 {
-    cl_context context = two_device_context(t);
+    cl_context context = peer_context(t);
     const Device other = *other_device(t.device());
     CommandBuffer buffer(t, executing_queue(t, 0, context));
     buffer.finalize();

@@ -1,6 +1,7 @@
 // The errors of the clCommand* functions: a valid command of each kind, with one thing spoiled.
 
 #include "fixture/launch_probe.hpp"
+#include "harness/claims.hpp"
 #include "harness/scene.hpp"
 
 namespace clconform::command_buffer {
@@ -238,7 +239,7 @@ std::vector<Spoiler> kernel_spoilers()
          {"no_items",
           {CL_INVALID_GLOBAL_WORK_SIZE},
           [](Call &c, Test &) { c.command.range.global = {0}; },
-          {needs::that("OpenCL before 2.1", [](const Device &device) { return device.version() < Version{2, 1}; })}}},
+          {needs::version_before(2, 1)}}},
         {is_kernel,
          {"offset_overflows",
           {CL_INVALID_GLOBAL_OFFSET},
@@ -295,9 +296,9 @@ REGISTER_TEST_OVER(record_rejects, row, all_cases(),
 
 REGISTER_TEST(record_rejects_unbuilt_device, .spec = "api:clCommandNDRangeKernelKHR",
               .rule = "A kernel must have been built for the device of the queue that it is recorded to.",
-              .needs = {needs::command_buffers(), needs::compiler(), needs::second_device()})
+              .needs = {needs::command_buffers(), needs::compiler(), needs::peer_device()})
 {
-    cl_context context = two_device_context(t);
+    cl_context context = peer_context(t);
     const Device other = *other_device(t.device());
     const Command command = dispatch(new_kernel(t, context, ""), {{1}});
     CommandBuffer(t, executing_queue(t, 0, context)).record(command);

@@ -1,11 +1,9 @@
-#include "platform/claims.hpp"
+#include "harness/claims.hpp"
 
 #include <algorithm>
 
 namespace clconform::claims {
 namespace {
-
-constexpr auto kVersioning = "cl_khr_extended_versioning";
 
 /// For a feature that OpenCL 2.x requires and 3.0 made optional. The size is not checked, so that a wrong one fails the
 /// case of that query and not all that ask for the feature.
@@ -91,6 +89,11 @@ bool intermediate_languages(const Device &device)
 bool compiler(const Device &device) { return device.info<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE; }
 bool linker(const Device &device) { return device.info<cl_bool>(CL_DEVICE_LINKER_AVAILABLE) != CL_FALSE; }
 
+bool native_kernels(const Device &device)
+{
+    return (device.info<cl_device_exec_capabilities>(CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL) != 0;
+}
+
 bool timers(const Device &device)
 {
     return platform_version(device) >= Version{2, 1} &&
@@ -107,18 +110,54 @@ bool platform_has_extension(const Device &device, std::string_view name)
     return std::ranges::count(split(of_platform<std::string>(device, CL_PLATFORM_EXTENSIONS)), name) > 0;
 }
 
-Need needs_versioned_device()
+} // namespace clconform::claims
+
+namespace clconform::needs {
+
+constexpr auto kVersioning = "cl_khr_extended_versioning";
+
+Need pipes() { return that("pipes", claims::pipes); }
+
+Need device_queues()
 {
-    return needs::that(fmt::format("OpenCL 3.0 or {}", kVersioning), [](const Device &device) {
+    // Tests create such queues, so the number that the device allows decides.
+    return that("on-device queues", [](const Device &device) {
+        return device.version().major >= 2 && device.info<cl_uint>(CL_DEVICE_MAX_ON_DEVICE_QUEUES) > 0;
+    });
+}
+
+Need native_kernels() { return that("native kernels", claims::native_kernels); }
+Need non_uniform_groups() { return that("non-uniform work-groups", claims::non_uniform_groups); }
+Need images_from_buffers() { return that("2D images from buffers", claims::image_2d_from_buffer); }
+Need linker() { return that("a linker", claims::linker); }
+Need timers() { return that("device and host timer synchronization", claims::timers); }
+
+Need versioned_device()
+{
+    return that(fmt::format("OpenCL 3.0 or {}", kVersioning), [](const Device &device) {
         return device.version() >= Version{3, 0} || device.has_extension(kVersioning);
     });
 }
 
-Need needs_versioned_platform()
+Need versioned_platform()
 {
-    return needs::that(fmt::format("a platform with OpenCL 3.0 or {}", kVersioning), [](const Device &device) {
-        return platform_version(device) >= Version{3, 0} || platform_has_extension(device, kVersioning);
+    return that(fmt::format("a platform with OpenCL 3.0 or {}", kVersioning), [](const Device &device) {
+        return claims::platform_version(device) >= Version{3, 0} || claims::platform_has_extension(device, kVersioning);
     });
 }
 
-} // namespace clconform::claims
+Need version_before(unsigned major, unsigned minor)
+{
+    const Version end{major, minor};
+    return that("a version before OpenCL " + end.text(), [=](const Device &device) { return device.version() < end; });
+}
+
+Need without(const std::string &what, Need need)
+{
+    return that("a device without " + what,
+                [need = std::move(need)](const Device &device) { return need(device).has_value(); });
+}
+
+Need without_extension(const std::string &name) { return without(name, extension(name)); }
+
+} // namespace clconform::needs

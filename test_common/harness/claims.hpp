@@ -27,6 +27,7 @@ bool sub_groups(const Device &device);
 bool intermediate_languages(const Device &device);
 bool compiler(const Device &device);
 bool linker(const Device &device);
+bool native_kernels(const Device &device);
 bool timers(const Device &device);
 
 template <class Value>
@@ -38,8 +39,26 @@ Value of_platform(const Device &device, cl_platform_info parameter, Where where 
 
 Version platform_version(const Device &device);
 bool platform_has_extension(const Device &device, std::string_view name);
-/// The `_WITH_VERSION` and `_NUMERIC_VERSION` queries.
-Need needs_versioned_device();
-Need needs_versioned_platform();
 
 } // namespace clconform::claims
+
+namespace clconform::needs {
+
+Need pipes();
+Need device_queues();
+Need native_kernels();
+Need non_uniform_groups();
+Need images_from_buffers();
+Need linker();
+Need timers();
+/// The `_WITH_VERSION` and `_NUMERIC_VERSION` queries.
+Need versioned_device();
+Need versioned_platform();
+
+/// For a rule that ended with this version.
+Need version_before(unsigned major, unsigned minor);
+/// The opposite of a need: `without("pipes", pipes())`.
+Need without(const std::string &what, Need need);
+Need without_extension(const std::string &name);
+
+} // namespace clconform::needs
