@@ -61,7 +61,8 @@ public:
 
         alignas(64) double screened[kBatchSize], errors[kBatchSize];
         rule_.output.references.front().screen(batch, screened);
-        if (screen(rule_, batch, screened, got, errors) <= estimate_)
+        if (error_ceiling(rule_, batch, screened, got) <= estimate_ ||
+            screen(rule_, batch, screened, got, errors) <= estimate_)
             return;
         for (size_t i = 0; i < batch.count && !findings_.has_enough(); ++i) {
             if (errors[i] <= estimate_)

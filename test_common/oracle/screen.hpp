@@ -12,6 +12,9 @@ bool has_screen(const Rule &rule);
 /// How far a screened error may be from the true one, in ULP.
 double screen_margin(const Format &format);
 
+/// At least what `screen` would return, and much cheaper. It is close where the batch's values are, as in a sweep.
+double error_ceiling(const Rule &rule, const Batch &batch, const double *screened, const double *got);
+
 /// Sets each error to an estimate in ULP, or to infinity unless the result is surely within the bound. Returns the
 /// greatest. `screened` has the results of the first reference's screen.
 double screen(const Rule &rule, const Batch &batch, const double *screened, const double *got, double *errors);

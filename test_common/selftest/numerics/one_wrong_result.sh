@@ -19,5 +19,6 @@ expect '3 2 0x80000000 1' fabs quick 'a = -0x0p\+0 .* at width 3 lane 2:'
 expect '1 0 0x007fffff -1' fabs quick '\(0x007fffff\) .* at width 1:'
 
 # An ordinary float, early in the sweep so that this is soon over. With seed 0 it is in the lane of its low bits.
+expect '1 0 0x00c0ffed 4' sqrt exhaustive '\(0x00c0ffed\) .* at width 1:'
 expect '8 5 0x00c0ffed 1' fabs standard '^PASSED'
 expect '8 5 0x00c0ffed 1' fabs exhaustive '\(0x00c0ffed\) .* at width 8 lane 5:'

@@ -121,6 +121,39 @@ void expect_screen_is_stricter(const Rule &rule, const std::vector<Operands> &in
     }
 }
 
+/// Short runs of neighbouring inputs, as a sweep has them, with all results rounded or with one of them wrong.
+void expect_ceiling_holds(const Rule &rule, const std::vector<Operands> &inputs)
+{
+    constexpr size_t kRun = 11;
+    const Format &format = rule.format;
+    std::array<std::array<double, kRun>, kMaxValues> columns{};
+    std::array<double, kRun> values{}, errors{};
+    Batch batch{{}, kRun, format};
+    for (size_t i = 0; i < inputs.size() && has_screen(rule); i += 1 + i / 256 % 31) {
+        for (size_t value = 0; value < kMaxValues; ++value) {
+            columns[value].fill(inputs[i][value]);
+            batch.columns[value] = columns[value].data();
+        }
+        const size_t odd = i % kRun;
+        for (size_t k = 1; k < kRun; ++k)
+            columns[0][(odd + k) % kRun] =
+                format.next(columns[0][(odd + k - 1) % kRun], i % 2 == 0 ? HUGE_VAL : -HUGE_VAL);
+        rule.output.references.front().screen(batch, values.data());
+        // An integer has no negative zero.
+        const double zero = rule.output.is_integer ? 0.0 : -0.0;
+        std::array<double, kRun> got{};
+        std::ranges::transform(values, got.begin(), [&](double value) { return format.nearest(value) + zero; });
+        const double best = got[odd];
+        for (const double result : {best, -best, format.next(best, HUGE_VAL), format.next(best, -HUGE_VAL), 0.0, -0.0,
+                                    HUGE_VAL, format.greatest(), double(NAN)}) {
+            got[odd] = result + zero;
+            ASSERT_GE(error_ceiling(rule, batch, values.data(), got.data()),
+                      screen(rule, batch, values.data(), got.data(), errors.data()))
+                << fmt::format("{}: {:a}", shown(rule, inputs[i]), result);
+        }
+    }
+}
+
 void for_each_rule(const Functions &functions, std::initializer_list<Format> formats, size_t samples, const auto &check)
 {
     for (const Function &function : functions)
@@ -143,6 +176,11 @@ TEST(Screen, AcceptsNothingThatMpfrRefuses)
                   expect_screen_is_stricter);
     for_each_rule(relaxed_functions(), {{.flushes = true, .is_finite_only = true, .is_relaxed = true}}, 200,
                   expect_screen_is_stricter);
+}
+
+TEST(Screen, FindsNoErrorAboveTheCeilingOfItsBatch)
+{
+    for_each_rule(all_functions(), {{Scalar::f16}, {Scalar::f32}, {.flushes = true}}, 200, expect_ceiling_holds);
 }
 
 TEST(Arbiter, AllowsEveryCorrectlyRoundedResult)
