@@ -9,23 +9,44 @@
 namespace clconform::numerics {
 namespace {
 
-/// One is judged, one is sent, and the others keep the device and the bus busy.
-constexpr size_t kChunksInFlight = 4;
-/// A chunk should stay in the host's cache, yet outweigh the cost of its commands. With a copy on each side of the
-/// bus, a case takes at most 256 MiB.
-constexpr uint64_t kChunkBytesPerThread = 2U << 20U, kLeastChunkBytes = 8U << 20U, kMostChunkBytes = 32U << 20U;
+constexpr uint64_t kMebibyte = 1U << 20U;
 constexpr cl_uchar kPoison = 0xA5;
 constexpr std::chrono::milliseconds kProgressInterval{250};
 
 uint64_t divide_up(uint64_t count, uint64_t unit) { return (count + unit - 1) / unit; }
 
-size_t chunk_capacity(const Test &t, const Function &function, const InputSet &inputs)
+bool is_long_run(const Test &t, const InputSet &inputs)
+{
+    return t.settings().level == Level::exhaustive && !inputs.in_every_lane;
+}
+
+struct Chunks {
+    uint64_t in_flight, bytes, most_elements = UINT64_MAX;
+};
+
+/// A chunk should stay in the host's cache, yet outweigh the cost of its commands. With a copy on each side of the
+/// bus, a case takes at most 256 MiB.
+Chunks choose_chunks(const Test &t, const InputSet &inputs)
+{
+    const Device &device = t.device();
+    const uint64_t bytes = std::clamp<uint64_t>(2 * t.settings().threads, 8, 32) * kMebibyte;
+    // One is judged, one is sent, and the others keep the device and the bus busy.
+    if (inputs.in_every_lane || (device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0)
+        return {4, bytes};
+    // Compiling costs most, and a driver may compile a kernel again for a range whose ids need more than 16 bits.
+    if (!is_long_run(t, inputs))
+        return {1, bytes, UINT16_MAX};
+    // There is no bus to keep busy, and the kernels share the cache with the judge.
+    return {2, std::clamp<uint64_t>(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 2, 16) * 2 * kMebibyte};
+}
+
+size_t chunk_capacity(const Test &t, const Function &function, const InputSet &inputs, const Chunks &chunks)
 {
     const Layout block(function, kBlockSize, inputs.in_every_lane);
     const uint64_t bytes =
-        std::min<uint64_t>(std::clamp(kChunkBytesPerThread * t.settings().threads, kLeastChunkBytes, kMostChunkBytes),
-                           t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4);
-    const uint64_t elements = bytes * kBlockSize / (block.input_size() + block.output_size());
+        std::min<uint64_t>(chunks.bytes, t.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4);
+    const uint64_t elements =
+        std::min(bytes * kBlockSize / (block.input_size() + block.output_size()), chunks.most_elements);
     // Whole blocks where possible, so that the samples do not depend on the number of threads.
     const size_t unit = elements >= kBlockSize ? kBlockSize : kGroupSize;
     return std::min(std::max<uint64_t>(elements / unit, 1) * unit, inputs.count);
@@ -80,7 +101,8 @@ class Pipeline {
 public:
     Pipeline(Test &t, const Function &function, WidthKernels kernels, const InputSet &inputs, Tally &tally)
         : t_(t), function_(function), kernels_(kernels), inputs_(inputs), tally_(tally),
-          layout_(function, chunk_capacity(t, function, inputs), inputs.in_every_lane),
+          chunks_(choose_chunks(t, inputs)),
+          layout_(function, chunk_capacity(t, function, inputs, chunks_), inputs.in_every_lane),
           crew_(std::min<uint64_t>(t.settings().threads, divide_up(layout_.capacity(), kBlockSize))),
           group_size_(choose_group_size())
     {
@@ -89,7 +111,7 @@ public:
     void run()
     {
         std::vector<Slot> slots;
-        while (slots.size() < std::min<uint64_t>(kChunksInFlight, divide_up(inputs_.count, layout_.capacity())))
+        while (slots.size() < std::min(chunks_.in_flight, divide_up(inputs_.count, layout_.capacity())))
             slots.push_back(make_slot(slots.empty() ? t_.queue() : t_.new_queue()));
         for (size_t turn = 0; judged_ == 0 || (judged_ < inputs_.count && !tally_.has_failed()); ++turn)
             advance(slots[turn % slots.size()]);
@@ -218,11 +240,12 @@ private:
     WidthKernels kernels_;
     const InputSet &inputs_;
     Tally &tally_;
+    Chunks chunks_;
     Layout layout_;
     Crew crew_;
     size_t group_size_;
     /// Only a long run gains by overlap. The others should not fail for a defect in non-blocking maps.
-    cl_bool maps_block_ = t_.settings().level != Level::exhaustive || inputs_.in_every_lane ? CL_TRUE : CL_FALSE;
+    cl_bool maps_block_ = is_long_run(t_, inputs_) ? CL_FALSE : CL_TRUE;
     uint64_t written_ = 0, judged_ = 0;
     Slot *unsent_ = nullptr;
     Clock::time_point last_report_ = Clock::now();
