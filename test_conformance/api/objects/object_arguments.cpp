@@ -32,7 +32,7 @@ Parameter image_parameter(cl_mem_object_type type)
 
 Parameter pipe_parameter() { return {"pipe", "read_only pipe uint", queries::any_pipe, {needs::pipes()}}; }
 
-Kernel declare(Test &t, const std::string &declaration)
+Kernel declare_one(Test &t, const std::string &declaration)
 {
     return t.kernel(fmt::format(R"cl(
 #ifdef cl_khr_gl_msaa_sharing
@@ -43,6 +43,20 @@ Kernel declare(Test &t, const std::string &declaration)
 #endif
 kernel void entry({} x) {{}})cl",
                                 declaration));
+}
+
+/// The usual parameters come with it, so that the cases which run again after a failure find their program in the
+/// driver's cache.
+Kernel declare(Test &t, const std::string &declaration)
+{
+    declare_one(t, buffer_parameter().declaration);
+    if (t.device().has_images()) {
+        for (const ImageType &type : kImageTypes)
+            declare_one(t, image_parameter(type.type).declaration);
+        for (const char *const other : {" image2d_t", "write_only image2d_t", "sampler_t"})
+            declare_one(t, other);
+    }
+    return declare_one(t, declaration);
 }
 
 /// Until 3.1, CL_INVALID_ARG_VALUE was also for any value that is not valid.
