@@ -155,7 +155,7 @@ REGISTER_TEST(several_queues_event, .spec = "api:clGetEventInfo",
 }
 
 REGISTER_TEST_OVER(several_queues_reject_null_queue, kind,
-                   only(all_kinds(), [](const KindRow &k) { return k.to == Operand::none; }),
+                   only(all_kinds(), [](const KindRow &k) { return k.to == OperandKind::none; }),
                    .spec = "api:clCommandBarrierWithWaitListKHR api:clCommandNDRangeKernelKHR",
                    .rule = "With several queues, a command must name one.",
                    .needs = {needs::multi_device(), needs::several_queues()})

@@ -117,7 +117,7 @@ struct Cover {
 
 auto copy_kinds()
 {
-    return only(all_kinds(), [](const KindRow &kind) { return kind.from != Operand::none; });
+    return only(all_kinds(), [](const KindRow &kind) { return kind.from != OperandKind::none; });
 }
 constexpr const char *kPlaces[] = {"after_fill", "before_fill"};
 

@@ -21,11 +21,11 @@ struct Call {
     MutableCommand handle = nullptr;
 };
 
-cl_mem object(Scene &scene, Operand operand, size_t index)
+cl_mem object(Scene &scene, OperandKind operand, size_t index)
 {
-    return operand == Operand::buffer  ? scene.buffer(index).memory
-           : operand == Operand::image ? scene.image(index).memory
-                                       : nullptr;
+    return operand == OperandKind::buffer  ? scene.buffer(index).memory
+           : operand == OperandKind::image ? scene.image(index).memory
+                                           : nullptr;
 }
 
 Command valid_command(Scene &scene, const KindRow &kind)
@@ -33,19 +33,19 @@ Command valid_command(Scene &scene, const KindRow &kind)
     return {.kind = kind.kind,
             .from = object(scene, kind.from, 0),
             .to = object(scene, kind.to, 1),
-            .from_address = kind.from == Operand::svm ? scene.svm(0).address : nullptr,
-            .to_address = kind.to == Operand::svm ? scene.svm(1).address : nullptr,
+            .from_address = kind.from == OperandKind::svm ? scene.svm(0).address : nullptr,
+            .to_address = kind.to == OperandKind::svm ? scene.svm(1).address : nullptr,
             .size = 768,
             .region = {4, 2, 1},
             .pattern = Bytes(16)};
 }
 
 /// A stand-in for one of the command's objects.
-cl_mem replacement(MemoryModel model, const Call &c, Operand operand, cl_mem_flags flags = 0,
+cl_mem replacement(MemoryModel model, const Call &c, OperandKind operand, cl_mem_flags flags = 0,
                    std::optional<ImageFormat> format = {})
 {
     flags |= CL_MEM_COPY_HOST_PTR;
-    if (operand == Operand::buffer)
+    if (operand == OperandKind::buffer)
         return model.buffer(Scene::kBytes, flags);
     return model.image(c.scene.image(0).shape, format.value_or(c.scene.image(0).format), flags);
 }
@@ -63,9 +63,9 @@ cl_kernel new_kernel(Test &t, cl_context context, const char *parameters)
     return t.keep(create_kernel(program, "idle"));
 }
 
-void move_outside(Kind kind, Operand operand, size_t &offset, Placement &place)
+void move_outside(Kind kind, OperandKind operand, size_t &offset, Placement &place)
 {
-    if (operand == Operand::image)
+    if (operand == OperandKind::image)
         place.origin[1] = 6; // The last row, and the region has two.
     else if (kind == Kind::copy_buffer_rect)
         place.origin[0] = Scene::kBytes - 7;
@@ -75,17 +75,17 @@ void move_outside(Kind kind, Operand operand, size_t &offset, Placement &place)
 
 using Applies = bool (*)(const KindRow &);
 
-bool is_memory(Operand operand) { return operand == Operand::buffer || operand == Operand::image; }
+bool is_memory(OperandKind operand) { return operand == OperandKind::buffer || operand == OperandKind::image; }
 bool always(const KindRow &) { return true; }
 bool is_kernel(const KindRow &k) { return k.kind == Kind::kernel; }
 bool is_no_kernel(const KindRow &k) { return !is_kernel(k); }
 bool reads_object(const KindRow &k) { return is_memory(k.from); }
 bool writes_object(const KindRow &k) { return is_memory(k.to); }
-bool copies_within_sort(const KindRow &k) { return k.from != Operand::none && k.from == k.to; }
+bool copies_within_sort(const KindRow &k) { return k.from != OperandKind::none && k.from == k.to; }
 bool is_rect(const KindRow &k) { return k.kind == Kind::copy_buffer_rect; }
-bool has_region(const KindRow &k) { return is_rect(k) || k.from == Operand::image || k.to == Operand::image; }
-bool is_fill(const KindRow &k) { return k.from == Operand::none && k.to != Operand::none; }
-bool has_pattern_size(const KindRow &k) { return is_fill(k) && k.to != Operand::image; }
+bool has_region(const KindRow &k) { return is_rect(k) || k.from == OperandKind::image || k.to == OperandKind::image; }
+bool is_fill(const KindRow &k) { return k.from == OperandKind::none && k.to != OperandKind::none; }
+bool has_pattern_size(const KindRow &k) { return is_fill(k) && k.to != OperandKind::image; }
 
 struct Spoiler {
     Applies applies;
@@ -171,11 +171,11 @@ std::vector<Spoiler> object_spoilers()
           [](Call &c, Test &) {
               c.command.from = c.command.to;
               c.command.from_offset = c.command.from_place.origin[0] = 1;
-              c.command.from_address = c.kind.to == Operand::svm ? c.command.to_address + 1 : nullptr;
+              c.command.from_address = c.kind.to == OperandKind::svm ? c.command.to_address + 1 : nullptr;
           }}},
-        {[](const KindRow &k) { return k.from == Operand::svm; },
+        {[](const KindRow &k) { return k.from == OperandKind::svm; },
          {"null_source", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.command.from_address = nullptr; }}},
-        {[](const KindRow &k) { return k.to == Operand::svm; },
+        {[](const KindRow &k) { return k.to == OperandKind::svm; },
          {"null_target", {CL_INVALID_VALUE}, [](Call &c, Test &) { c.command.to_address = nullptr; }}},
     };
 }
@@ -205,7 +205,7 @@ std::vector<Spoiler> value_spoilers()
          {"misaligned", invalid,
           [](Call &c, Test &) {
               c.command.to_offset = 4;
-              c.command.to_address += c.kind.to == Operand::svm ? 4 : 0;
+              c.command.to_address += c.kind.to == OperandKind::svm ? 4 : 0;
           }}},
     };
 }
