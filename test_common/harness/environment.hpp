@@ -46,6 +46,8 @@ public:
     void attach(Test &test, Attachment attachment);
     void attach_program(Test &test, const std::string &source, const std::string &options);
     Handle<cl_kernel> create_kernel(Test &test, const KernelSource &source, Where where);
+    /// Once a kernel has been created.
+    const KernelBatch &kernels() const { return kernels_.value(); }
     /// Keeps an object until a moment after the case has ended.
     static void linger(Test &test, std::shared_ptr<void> object)
     {

@@ -1,5 +1,6 @@
 #include "harness/kernel_batch.hpp"
 
+#include "core/text.hpp"
 #include "opencl/launch.hpp"
 
 #include <algorithm>
@@ -63,6 +64,13 @@ std::shared_ptr<Program> KernelBatch::program_of(cl_context context, std::span<c
     const auto build = [&] { return build_program(context, device_, text, options); };
     return std::ranges::all_of(sources, is_reusable) ? stock_.get(options + "\n" + text, build)
                                                      : std::make_shared<Program>(build());
+}
+
+void KernelBatch::check_argument_count(const KernelSource &source, size_t count) const
+{
+    if (const auto &selector = built_.at(source).entry.selector; selector && count > selector->argument)
+        throw std::logic_error(
+            fmt::format("`entry` takes {}, but was given {}", counted(selector->argument, "argument"), count));
 }
 
 Handle<cl_kernel> KernelBatch::create(const KernelSource &source) const

@@ -26,6 +26,8 @@ public:
     Handle<cl_kernel> create(const KernelSource &source) const;
     /// How many sources share this one's program.
     size_t company(const KernelSource &source) const { return built_.at(source).company; }
+    /// Throws if these arguments would overwrite the one that picks a function from its generated kernel.
+    void check_argument_count(const KernelSource &source, size_t count) const;
     /// The full options that a source is built with.
     std::string options_for(const KernelSource &source) const;
 

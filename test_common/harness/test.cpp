@@ -191,6 +191,9 @@ Buffer Test::poisoned(Type type, size_t count) { return upload({type, state_->ju
 
 void Test::run(cl_kernel kernel, const Range &range, const Arguments &arguments, Where where)
 {
+    for (size_t i = 0; i < state_->kernels.size(); ++i)
+        if (kernel != nullptr && state_->kernels[i] == kernel)
+            environment_.kernels().check_argument_count(state_->sources[i], arguments.size());
     launch(queue(), kernel, range, arguments, where);
 }
 

@@ -69,6 +69,14 @@ TEST_F(CommandLine, TheHarnessRulesHoldInAndOutOfProcess)
     }
 }
 
+TEST_F(CommandLine, AnExtraKernelArgumentIsNotBlamedOnTheDriver)
+{
+    run("sample extra_argument --results r");
+    EXPECT_EQ(not_passed("r"), (Verdicts{{"extra_argument", "error"}}));
+    EXPECT_EQ(results("r").at("extra_argument")["message"],
+              "the test threw: `entry` takes 1 argument, but was given 2");
+}
+
 TEST_F(CommandLine, ACaseDrawsTheSameNumbersInAnyCompany)
 {
     run("sample good_matrix -j 2 --results a; sample good_matrix/3/float --results b;"

@@ -107,6 +107,7 @@ REGISTER_TEST(late_kernel, SAMPLE_RULE)
     t.queue();
     use_kernel(t, 0, {"", "", "", ""});
 }
+REGISTER_TEST(extra_argument, SAMPLE_RULE) { t.run(t.kernel("void entry(uint unused) {}"), 1, {1U, 2U}); }
 
 REGISTER_TEST_OVER(good_own_process, row, kFour, SAMPLE_RULE, .isolation = Isolation::process)
 {
