@@ -3,6 +3,7 @@ project(clconform VERSION 0.1.0 DESCRIPTION "An OpenCL conformance suite" LANGUA
 
 option(CLCONFORM_SELFTESTS "Build the tests of the suite itself" OFF)
 option(CLCONFORM_WERROR "Treat compiler warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile the files of test_common several at a time, which is much faster" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

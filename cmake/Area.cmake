@@ -12,6 +12,8 @@ function(clconform_add_area area)
 int main(int argc, char **argv) { return clconform::area_main("${area}", argc, argv); }
 ]])
     add_executable(${target} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/main.cpp")
+    # Test files are free to use the same private names.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     target_include_directories(${target} PRIVATE .)
     target_link_libraries(${target} PRIVATE clconform_common)
     if(TARGET clconform_test_header)

@@ -10,6 +10,9 @@ target_link_libraries(clconform_common
     PUBLIC clconform_dependencies OpenCL::OpenCL
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# The loader layers link only what they use of these, and cannot take the rest along.
+list(FILTER sources INCLUDE REGEX "/(core|numeric|opencl)/[^/]*$")
+set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 clconform_optimize(harness/numerics/block.cpp harness/numerics/inputs.cpp harness/numerics/tally.cpp)
 
 clconform_embed(clconform_common FUNCTION core_error_table BASE "${CMAKE_CURRENT_SOURCE_DIR}/report"

@@ -9,7 +9,7 @@ namespace clconform::memory {
 namespace {
 
 /// On each side of the host memory of a transfer.
-constexpr size_t kGuardBytes = 64;
+constexpr size_t kHostGuardBytes = 64;
 
 /// In the order of MemoryCommand's alternatives.
 constexpr cl_command_type kCommandTypes[std::variant_size_v<MemoryCommand>] = {
@@ -101,8 +101,8 @@ void Bench::transfer(bool is_write, const Box &box, const Call &call)
 {
     // Whole rows and slices, in case a driver takes the padding after the last to be there.
     const size_t size = std::max(box.host_place.offset(box.region, 0, box.region[2]), box.host_place.end(box.region));
-    const size_t start = kGuardBytes + (random.coin() ? 0 : random.below(kGuardBytes));
-    const std::span<std::byte> actual = t.host_memory(start + size + kGuardBytes, kGuardBytes);
+    const size_t start = kHostGuardBytes + (random.coin() ? 0 : random.below(kHostGuardBytes));
+    const std::span<std::byte> actual = t.host_memory(start + size + kHostGuardBytes, kHostGuardBytes);
     HostBlock block{fmt::format("the host memory (given from byte {}) of {}", start, call.text), actual,
                     Bytes(actual.begin(), actual.end())};
 

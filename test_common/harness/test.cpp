@@ -10,7 +10,7 @@
 namespace clconform {
 namespace {
 
-constexpr size_t kGuardBytes = 256;
+constexpr size_t kKernelGuardBytes = 256;
 /// How much of its buffers' first contents a case keeps for a bug report. The seed gives the rest again.
 constexpr size_t kKeptBuffers = 16, kKeptBufferBytes = size_t{256} << 10U;
 
@@ -180,7 +180,7 @@ Buffer Test::upload(const Values &values)
     if (const size_t number = ++state_->uploads; number <= kKeptBuffers && values.bytes().size() <= kKeptBufferBytes)
         environment_.attach(*this, {fmt::format("buffer{}.{}.bin", number, values.type().name()),
                                     {reinterpret_cast<const char *>(values.bytes().data()), values.bytes().size()}});
-    Bytes guard = state_->junk.bytes(kGuardBytes);
+    Bytes guard = state_->junk.bytes(kKernelGuardBytes);
     Bytes contents(values.bytes().begin(), values.bytes().end());
     contents.insert(contents.end(), guard.begin(), guard.end());
     return {CL_CREATE(clCreateBuffer, context(), CL_MEM_COPY_HOST_PTR, contents.size(), contents.data()), values.type(),

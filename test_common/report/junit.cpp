@@ -12,7 +12,7 @@
 namespace clconform {
 namespace {
 
-constexpr size_t kMaxSummaryBytes = 500, kMaxTextBytes = size_t{16} << 10U;
+constexpr size_t kMaxSummaryBytes = 500, kMaxBodyBytes = size_t{16} << 10U;
 
 /// The child of a `testcase` that gives its outcome, or none for a pass. A known defect is `skipped`, as other tools
 /// write an expected failure.
@@ -132,12 +132,12 @@ private:
                 set(outcome, "type",
                     recorded.standing == Standing::unexpected ? "unexpected" : name_of(recorded.verdict));
             if (recorded.standing <= Standing::known)
-                outcome.text() = visible(describe_failure(abridged(result, kMaxTextBytes))).c_str();
+                outcome.text() = visible(describe_failure(abridged(result, kMaxBodyBytes))).c_str();
         }
         if (recorded.standing > Standing::known && !result.notes.empty()) {
             // Jenkins and GitLab would take this marker for an order to publish a file.
             const std::string notes = replace_all(join(result.notes, "\n"), "[[ATTACHMENT|", "[[ ATTACHMENT|");
-            node.append_child("system-out").text() = visible(abridged(notes, kMaxTextBytes)).c_str();
+            node.append_child("system-out").text() = visible(abridged(notes, kMaxBodyBytes)).c_str();
         }
         node.print(out_, "  ", pugi::format_indent, pugi::encoding_utf8, 2);
     }

@@ -1,5 +1,6 @@
 # Two loader layers (docs/interop.md): one gives a CPU driver the sharing extensions, and one breaks those of any driver.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_UNITY_BUILD OFF)
 
 function(add_sharing_layer name)
     add_library(${name} MODULE ${ARGN})
