@@ -21,6 +21,10 @@ add_compile_options(
     "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/="
     # The driver takes nearly all of a run's time, so more optimisation only slows the build.
     $<$<CONFIG:Release>:-O1>)
+if(MINGW)
+    # Several files in one object have more sections than its default format holds.
+    add_compile_options(-Wa,-mbig-obj)
+endif()
 
 enable_testing()
 include(dependencies/Find.cmake)
