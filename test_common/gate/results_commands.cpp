@@ -106,6 +106,9 @@ int write_reports(RecordedRun &run, const ReportPaths &paths, int skip_status,
     fmt::print("{}. {}\n", run.headline(), run.summary());
     if (comparison != nullptr)
         fmt::print("\n{}", describe_comparison(*comparison, kListedChanges));
+    // The last line must agree with the exit status.
+    if (comparison != nullptr && comparison->passed() && !run.passed())
+        fmt::print("The comparison passes, but the run itself FAILED.\n");
     if (!run.passed() || (comparison != nullptr && !comparison->passed()))
         return 1;
     return run.any_ran() ? 0 : skip_status;

@@ -29,7 +29,13 @@ TestInfo describe(const TestDefinition &test)
         if (!holds)
             throw std::logic_error(fmt::format("{}: test {} {}", info.at, info.name, complaint));
     };
-    require(!expand_citations(info.spec).empty() && !info.rule.empty(), "needs a .spec and a .rule");
+    bool cites = false;
+    try {
+        cites = !expand_citations(info.spec).empty();
+    } catch (const std::exception &error) {
+        require(false, fmt::format("has a bad .spec: {}", error.what()));
+    }
+    require(cites && !info.rule.empty(), "needs a .spec and a .rule");
     require(!info.cases.empty() && info.batch > 0, "has no cases to run");
     std::unordered_set<std::string_view> seen;
     for (const std::string &name : info.cases)
