@@ -20,6 +20,8 @@ bool is_long_run(const Test &t, const InputSet &inputs)
     return t.settings().level == Level::exhaustive && !inputs.in_every_lane;
 }
 
+bool is_cpu(const Device &device) { return (device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0; }
+
 struct Chunks {
     uint64_t in_flight, bytes, most_elements = UINT64_MAX;
 };
@@ -31,13 +33,13 @@ Chunks choose_chunks(const Test &t, const InputSet &inputs)
     const Device &device = t.device();
     const uint64_t bytes = std::clamp<uint64_t>(2 * t.settings().threads, 8, 32) * kMebibyte;
     // One is judged, one is sent, and the others keep the device and the bus busy.
-    if (inputs.in_every_lane || (device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0)
+    if (inputs.in_every_lane || !is_cpu(device))
         return {4, bytes};
     // Compiling costs most, and a driver may compile a kernel again for a range whose ids need more than 16 bits.
     if (!is_long_run(t, inputs))
         return {1, bytes, UINT16_MAX};
     // There is no bus to keep busy, and the kernels share the cache with the judge.
-    return {2, std::clamp<uint64_t>(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 2, 16) * 2 * kMebibyte};
+    return {3, std::clamp<uint64_t>(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 2, 16) * 2 * kMebibyte};
 }
 
 size_t chunk_capacity(const Test &t, const Function &function, const InputSet &inputs, const Chunks &chunks)
@@ -170,7 +172,9 @@ private:
     {
         if (unsent_ == &slot)
             send();
+        const Clock::time_point start = Clock::now();
         CL_CHECK(clFinish(slot.queue));
+        const Clock::time_point returned = Clock::now();
         const size_t next_count = std::min<uint64_t>(layout_.capacity(), inputs_.count - written_);
         const auto turn_over = [&](size_t block) {
             const size_t place = block * kBlockSize;
@@ -180,11 +184,17 @@ private:
             if (place < next_count)
                 write_block(slot.in.data(), place, std::min(kBlockSize, next_count - place));
         };
-        crew_.for_each(divide_up(std::max(slot.count, next_count), kBlockSize), turn_over, [&] { send(); });
+        Crew &crew = works_alone_ ? nobody_else_ : crew_;
+        crew.for_each(divide_up(std::max(slot.count, next_count), kBlockSize), turn_over, [&] { send(); });
+        const Clock::time_point now = Clock::now();
+        // While one thread can keep up with a CPU device, more would only displace the driver's own. Beside those, the
+        // crew has about half of the cores.
+        const size_t cores = works_alone_ ? 1 : divide_up(t_.settings().threads, 2);
+        works_alone_ = may_work_alone_ && (now - returned) * cores < (now - start) * 9 / 10;
         judged_ += std::exchange(slot.count, next_count);
         slot.first = std::exchange(written_, written_ + next_count);
         unsent_ = next_count > 0 ? &slot : nullptr;
-        if (const Clock::time_point now = Clock::now(); now - last_report_ > kProgressInterval) {
+        if (now - last_report_ > kProgressInterval) {
             last_report_ = now;
             t_.progress(inputs_.in_every_lane ? 0 : static_cast<double>(judged_) / static_cast<double>(inputs_.count));
         }
@@ -242,10 +252,11 @@ private:
     Tally &tally_;
     Chunks chunks_;
     Layout layout_;
-    Crew crew_;
+    Crew crew_, nobody_else_{1};
     size_t group_size_;
     /// Only a long run gains by overlap. The others should not fail for a defect in non-blocking maps.
     cl_bool maps_block_ = is_long_run(t_, inputs_) ? CL_FALSE : CL_TRUE;
+    bool may_work_alone_ = is_long_run(t_, inputs_) && is_cpu(t_.device()), works_alone_ = false;
     uint64_t written_ = 0, judged_ = 0;
     Slot *unsent_ = nullptr;
     Clock::time_point last_report_ = Clock::now();
